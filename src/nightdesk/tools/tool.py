@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from nightdesk.agenda.approvals import Action, Asker
 from nightdesk.desk import Desk
-from nightdesk.errors import NightdeskError
+from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.models.protocol import ToolSpec
 from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.store.settings.whole import Settings
 from nightdesk.store.writing import Change
 
 if TYPE_CHECKING:
@@ -29,6 +30,18 @@ class Door:
     asker: Asker | None = None
 
 
+class NothingFits(UsageError):
+    """The words name no such item, reminder, event or time. The message may have meant another errand."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    """What "that" means in the next message."""
+
+    kind: Literal["list", "reminder", "event", "fact"]
+    name: str  # a list's name, a job's name, an event's UID or a fact's ref
+
+
 @dataclass
 class Context:
     desk: Desk
@@ -44,6 +57,15 @@ class Context:
     in_cloud: bool = False
     read_the_web: bool = False  # or other outside text that is no longer in view, though a reply to it is
     notes: list[str] = field(default_factory=list)  # shown to the owner after the reply, such as what was saved
+    receipts: list[Labelled] = field(default_factory=list)  # what this turn has changed
+    topic: Topic | None = None  # comes from the conversation; a tool sets it to what it touched
+    chosen: list[int] = field(default_factory=list)  # the owner's answers to a tool's "which one?"
+
+    def did(self, receipt: Labelled) -> Labelled:
+        """Records a change, in words for the owner, who sees them only once the turn is committed."""
+        self.receipts.append(receipt)
+        self.change.after(lambda: self.notes.append(receipt.text))
+        return receipt
 
     def derived(self, text: str) -> Labelled:
         """Text that the model wrote, such as an argument, labelled by all that it has read."""
@@ -72,13 +94,21 @@ class Tool:
     run: Callable[[Context, Mapping[str, Any]], Labelled]
     fits: Callable[[str], object] | None = None  # offered only for a message that fits; None means always
     effect: Literal["reads", "changes", "sends"] = "reads"
+    in_words: Callable[[Mapping[str, Any]], str] | None = None  # a call as the owner is asked to approve it
+    available: Callable[[Settings], object] = lambda _: True
 
 
-def text_spec(name: str, description: str, /, **parameters: str) -> ToolSpec:
-    """A flat schema of strings, which small models fill best. A description ending in `?` marks an optional one."""
-    properties = {
-        key: {"type": "string"} | ({"description": about.rstrip("?")} if about.rstrip("?") else {})
-        for key, about in parameters.items()
-    }
-    required = [key for key, about in parameters.items() if not about.endswith("?")]
+def text_spec(name: str, description: str, /, **parameters: str | tuple[str, ...]) -> ToolSpec:
+    """A flat schema of strings, which small models fill best.
+
+    A description ending in `?` marks an optional parameter, and a tuple gives the only values allowed.
+    """
+
+    def schema(about: str | tuple[str, ...]) -> dict[str, Any]:
+        if isinstance(about, tuple):
+            return {"type": "string", "enum": list(about)}
+        return {"type": "string"} | ({"description": about.rstrip("?")} if about.rstrip("?") else {})
+
+    properties = {key: schema(about) for key, about in parameters.items()}
+    required = [key for key, about in parameters.items() if isinstance(about, tuple) or not about.endswith("?")]
     return ToolSpec(name, description, {"type": "object", "properties": properties, "required": required})
