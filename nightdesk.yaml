@@ -20,6 +20,9 @@ models:
   #server_url: "http://127.0.0.1:8080/v1"
   ## Other machines whose model server may see private text, as host or host:port.
   #trusted: []
+  ## The tools that a model is offered: all of them, the few that fit the message, or auto (all for Claude and
+  ## from about 7 billion weights up).
+  #tools: "auto"
   ## Tokens that the local model keeps in view, if it can.
   #context: 8192
   ## Seconds that the local model may stay silent.

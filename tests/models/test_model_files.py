@@ -84,10 +84,10 @@ def test_a_damaged_download_is_not_kept(run, hub, home):
 
 
 def test_a_refused_default_gives_way_and_is_asked_for_again_only_on_request(run, hub, home):
-    hub.files = {f"{files.FALLBACK}/{name}": content for name, content in llama().items()}
-    assert "the smaller SmolLM2-1.7B-Instruct is used" in run("models", "--fetch").err
+    hub.files = {f"{files.FALLBACK}/{name}": content for name, content in llama(model_type="smollm3").items()}
+    assert "the smaller SmolLM3-3B is used" in run("models", "--fetch").err
     hub.seen.clear()
-    assert files.obtain("auto", home).name == "SmolLM2-1.7B-Instruct.gguf"
+    assert files.obtain("auto", home).name == "SmolLM3-3B.gguf"
     assert "The hub refused" in run("models").out
     assert hub.seen == []
 

@@ -6,14 +6,13 @@ from itertools import takewhile
 
 from nightdesk.models.exchange import (
     Json,
-    Stop,
     encoded,
     failing_as,
     parts_of,
     reply_to,
     tool_call,
 )
-from nightdesk.models.protocol import Message, Reply, Request, Usage
+from nightdesk.models.protocol import Message, Reply, Request, Stop, Usage
 from nightdesk.privacy.gate.claude_api import ClaudeCall, input_tokens, send, strict_schema
 from nightdesk.privacy.gate.gate import Gate
 
@@ -47,6 +46,7 @@ class Claude:
     def __init__(self, gate: Gate) -> None:
         self._gate = gate
         self.name = gate.mind.settings.cloud.model
+        self.capable = gate.mind.settings.models.tools != "few"
 
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
         show = on_text or (lambda text: None)

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from nightdesk.errors import NightdeskError, PrivacyRefusal
 from nightdesk.models.protocol import (
@@ -15,6 +15,7 @@ from nightdesk.models.protocol import (
     ModelError,
     Reply,
     Request,
+    Stop,
     ToolCall,
     ToolSpec,
     Usage,
@@ -22,10 +23,11 @@ from nightdesk.models.protocol import (
 from nightdesk.privacy.labels import Labelled, Origin, derive
 
 Json = dict[str, Any]
-Stop = Literal["done", "tools", "cut", "refused"]
 
 # Smaller models call a tool for everything, or print the call, in place of answering.
-CAPABLE_FROM_WEIGHTS = 2_000_000_000
+TOOLS_FROM_WEIGHTS = 2_000_000_000
+# Smaller models fill in one tool well, but choose badly among many.
+CAPABLE_FROM_WEIGHTS = 6_500_000_000
 TEMPERATURE = 0.4
 
 
@@ -38,11 +40,16 @@ class Abilities:
 
     @property
     def small(self) -> bool:
-        return self.weights is not None and self.weights < CAPABLE_FROM_WEIGHTS
+        return self.weights is not None and self.weights < TOOLS_FROM_WEIGHTS
 
     @property
     def can_use_tools(self) -> bool:
         return self.has_tool_template and not self.small
+
+    def capable(self, tools_setting: str) -> bool:
+        if tools_setting != "auto":
+            return tools_setting == "all" and self.has_tool_template
+        return self.has_tool_template and (self.weights is None or self.weights >= CAPABLE_FROM_WEIGHTS)
 
     def temperature(self, request: Request) -> float:
         return 0.0 if self.small or request.schema else TEMPERATURE

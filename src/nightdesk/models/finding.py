@@ -47,7 +47,7 @@ def _on_ollama(gate: Gate, link: Link, address: Address, name: str, may_pull: bo
 
         warn(f"Ollama does not have {name} yet. Pulling it.")
         pull(address, name)
-    return Ollama(link, name, gate.mind.settings.models.context)
+    return Ollama(link, name, gate.mind.settings.models)
 
 
 def _whatever_ollama_has(gate: Gate, may_pull: bool) -> Ollama | None:
@@ -68,7 +68,7 @@ def _whatever_ollama_has(gate: Gate, may_pull: bool) -> Ollama | None:
         problem = str(error).rstrip(".")
     for name in present:
         with suppress(ModelError):
-            model = Ollama(link, name, settings.context)
+            model = Ollama(link, name, settings)
             warn(f"{problem}. Using {model.name} instead.")
             return model
     warn(f"{problem}. Using the embedded model instead.")
@@ -84,5 +84,5 @@ def _on_server(gate: Gate) -> Ollama | Server:
     # Ollama speaks this format too, but there it truncates, and hides which models are hosted.
     with suppress(LinkError):
         if "version" in link.ask("/api/version") and "models" in link.ask("/api/tags"):
-            return Ollama(link, settings.name or settings.ollama_model, settings.context)
-    return Server(link, settings.name, settings.context)
+            return Ollama(link, settings.name or settings.ollama_model, settings)
+    return Server(link, settings.name, settings)

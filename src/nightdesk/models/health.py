@@ -54,8 +54,10 @@ def _embedded(mind: Mind) -> Finding:
         )
     files.require_gguf(file)
     text = f"Local model: {name}, embedded ({file.stat().st_size // 10**6:,} MB at {file})."
-    if setting == "auto" and model == files.FALLBACK:
+    if setting == "auto" and model != files.DEFAULT:
         text += f" The hub refused the better {files.short_name(files.DEFAULT)}; `nightdesk models --fetch` asks again."
+        if model == files.FORMER_FALLBACK:
+            text += f" Failing that, it gets {files.short_name(files.FALLBACK)}, which can use tools."
     return Finding(True, text)
 
 

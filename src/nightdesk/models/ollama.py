@@ -7,7 +7,6 @@ from contextlib import closing
 from nightdesk.models.exchange import (
     Abilities,
     Json,
-    Stop,
     as_function,
     encoded,
     failing_as,
@@ -16,8 +15,9 @@ from nightdesk.models.exchange import (
     require_sight,
     tool_call,
 )
-from nightdesk.models.protocol import Message, ModelError, Reply, Request, ToolCall, Usage
+from nightdesk.models.protocol import Message, ModelError, Reply, Request, Stop, ToolCall, Usage
 from nightdesk.privacy.gate.link import Link
+from nightdesk.store.settings.models import ModelSettings
 
 DEFAULT_PORT = 11434
 # From this version, NAME:local is refused by the server itself if the model is hosted.
@@ -25,7 +25,7 @@ LOCAL_SUFFIX_SINCE = (0, 18, 0)
 
 
 class Ollama:
-    def __init__(self, link: Link, name: str, context: int) -> None:
+    def __init__(self, link: Link, name: str, settings: ModelSettings) -> None:
         refuse_hosted_name(name)
         self.name = full_name(name)
         self.link = link
@@ -36,9 +36,10 @@ class Ollama:
             about = link.ask("/api/show", {"model": self._served_as})
             if _is_hosted(about):
                 raise _hosted(self.name)
-            self._abilities = _abilities(self.name, about, context)
+            self._abilities = _abilities(self.name, about, settings.context)
         self.context_tokens = self._abilities.context_tokens
-        self.can_use_tools = self._abilities.can_use_tools
+        self.capable = self._abilities.capable(settings.tools)
+        self.can_use_tools = self.capable or self._abilities.can_use_tools
         self.can_see = self._abilities.can_see
 
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:

@@ -10,6 +10,9 @@ from nightdesk.privacy.labels import Labelled
 # Cautious for English, so that a prompt judged to fit does fit.
 _BYTES_PER_TOKEN = 3
 
+# "derailed": the model recited its prompt or looped, and the reply holds only what came before.
+Stop = Literal["done", "tools", "cut", "refused", "derailed"]
+
 
 class ModelError(NightdeskError):
     """The model could not be reached, failed or timed out."""
@@ -57,6 +60,7 @@ class Request:
     max_tokens: int = 700
     background: bool = False
     research: bool = False  # lets Claude search the web
+    must_call: bool = False  # a local model's reply is a call to the one tool in `tools`
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ class Usage:
 @dataclass(frozen=True)
 class Reply:
     message: Message  # its content is derived from all of the request's messages
-    stop: Literal["done", "tools", "cut", "refused"] = "done"
+    stop: Stop = "done"
     usage: Usage = field(default_factory=Usage)
 
 
@@ -81,6 +85,10 @@ class Model(Protocol):
 
     @property
     def can_use_tools(self) -> bool: ...
+
+    @property
+    def capable(self) -> bool:
+        """Whether it chooses well among all the tools."""
 
     @property
     def can_see(self) -> bool: ...

@@ -8,7 +8,6 @@ from contextlib import closing
 from nightdesk.models.exchange import (
     Abilities,
     Json,
-    Stop,
     as_function,
     encoded,
     failing_as,
@@ -18,8 +17,9 @@ from nightdesk.models.exchange import (
     tool_call,
 )
 from nightdesk.models.ollama import refuse_hosted_name
-from nightdesk.models.protocol import Message, ModelError, Reply, Request, Usage
+from nightdesk.models.protocol import Message, ModelError, Reply, Request, Stop, Usage
 from nightdesk.privacy.gate.link import Link, LinkError
+from nightdesk.store.settings.models import ModelSettings
 
 STOPS: dict[str, Stop] = {"stop": "done", "tool_calls": "tools", "content_filter": "refused"}
 
@@ -27,16 +27,17 @@ STOPS: dict[str, Stop] = {"stop": "done", "tool_calls": "tools", "content_filter
 class Server:
     """With no `name`, it uses the first model that the server lists."""
 
-    def __init__(self, link: Link, name: str, context: int) -> None:
+    def __init__(self, link: Link, name: str, settings: ModelSettings) -> None:
         refuse_hosted_name(name)
         self.link = link
         with failing_as(f"The model server at {link.target} cannot be used"):
             listed = _choose(link.ask("/v1/models")["data"], name)
             self.name: str = listed["id"]
             refuse_hosted_name(self.name)
-            self._abilities = _abilities(listed, _llama_properties(link), context)
+            self._abilities = _abilities(listed, _llama_properties(link), settings.context)
         self.context_tokens = self._abilities.context_tokens
-        self.can_use_tools = self._abilities.can_use_tools
+        self.capable = self._abilities.capable(settings.tools)
+        self.can_use_tools = self.capable or self._abilities.can_use_tools
         self.can_see = self._abilities.can_see
 
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:

@@ -52,6 +52,7 @@ class _BorrowedModel:
         self._model, self._mind = model, mind
         self.name, self.context_tokens = model.name, model.context_tokens
         self.can_use_tools, self.can_see = model.can_use_tools, model.can_see
+        self.capable = model.capable
 
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
         forgotten = stamp(self._mind.root / tombstones.PATH)

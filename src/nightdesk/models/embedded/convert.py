@@ -22,6 +22,7 @@ Floats = NDArray[np.float32]
 
 STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
 BLOCK = 32
+ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "smollm3": gguf.MODEL_ARCH.SMOLLM3}
 # Below this many weights, four bits cost too much sense and save too little time.
 FOUR_BITS_FROM = 1_000_000_000
 
@@ -58,9 +59,9 @@ def convert(folder: Path, target: Path) -> None:
 
 def _write(folder: Path, target: Path) -> None:
     config = json.loads((folder / "config.json").read_bytes())
-    if config["model_type"] != "llama":
-        raise ValueError(f"it is of type {config['model_type']}, not llama")
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    if config["model_type"] not in ARCHITECTURES:
+        raise ValueError(f"it is of type {config['model_type']}, not llama or smollm3")
+    names = gguf.get_tensor_name_map(ARCHITECTURES[config["model_type"]], config["num_hidden_layers"])
     tensors = {
         name: tensor
         for tensor in _tensors(folder)
@@ -69,9 +70,9 @@ def _write(folder: Path, target: Path) -> None:
     if not tensors:
         raise ValueError("it holds no .safetensors weights")
     large = sum(math.prod(tensor.shape) for tensor in tensors.values()) >= FOUR_BITS_FROM
-    writer = gguf.GGUFWriter(target, "llama", use_temp_file=True)
+    writer = gguf.GGUFWriter(target, config["model_type"], use_temp_file=True)
     _add_shape(writer, config)
-    add_vocabulary(writer, folder, config["vocab_size"])
+    add_vocabulary(writer, folder, config["vocab_size"], config["model_type"])
     if (factors := _rope_factors(config)) is not None:
         writer.add_tensor("rope_freqs.weight", factors)
     with progress("Converting the model (once)", len(tensors)) as advance:

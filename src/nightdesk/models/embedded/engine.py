@@ -39,7 +39,7 @@ class Embedded(Server):
         self._stop = weakref.finalize(self, _stop, running, folder)
         address, key = folder / "engine.sock", secrets.token_hex(16)
         running.append(_start(file, address, key, settings.context, folder_of(mind)))
-        super().__init__(Link(gate, address, key), "", settings.context)
+        super().__init__(Link(gate, address, key), "", settings)
         self.name = short_name(file.name)
         self._cache = PromptCache(folder_of(mind), self.link, file)
         self._holds_conversation = False

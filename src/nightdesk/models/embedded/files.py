@@ -16,8 +16,9 @@ from nightdesk.notices import warn
 from nightdesk.store.lock import locked
 
 DEFAULT = "Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf"
-FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-SIZES = {DEFAULT: "2.5 GB", FALLBACK: "3.4 GB"}
+FALLBACK = "HuggingFaceTB/SmolLM3-3B"
+FORMER_FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+SIZES = {DEFAULT: "2.5 GB", FALLBACK: "6.2 GB"}
 HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*(?<!\.gguf))(?:/(?P<file>.+\.gguf))?")
 
 
@@ -31,9 +32,12 @@ def refusal_note() -> Path:
 
 
 def chosen(setting: str) -> str:
+    """Whoever has the former fallback keeps it until `models --fetch` gets a better one."""
     if setting != "auto":
         return setting
-    return FALLBACK if refusal_note().exists() and not ready(DEFAULT, cache_folder()) else DEFAULT
+    if not refusal_note().exists():
+        return DEFAULT
+    return next((model for model in (DEFAULT, FALLBACK, FORMER_FALLBACK) if ready(model, cache_folder())), FALLBACK)
 
 
 def short_name(model: str) -> str:
@@ -79,7 +83,7 @@ def obtain(setting: str, root: Path, ask_again: bool = False) -> Path:
         "`nightdesk models --fetch` asks again."
     )
     refusal_note().write_text(f"{DEFAULT}\n", encoding="utf-8")
-    return obtain(setting, root)
+    return obtain(FALLBACK, root)
 
 
 def _in_cache(model: str, folder: Path) -> Path:
@@ -120,6 +124,7 @@ def _prepare(model: str, root: Path) -> Path:
 
 
 def _download_weights(repo: str, folder: Path) -> None:
+    from nightdesk.models.embedded.convert import ARCHITECTURES
     from nightdesk.privacy.gate.download import Refused, download
 
     def get(name: str) -> Path:
@@ -133,7 +138,7 @@ def _download_weights(repo: str, folder: Path) -> None:
                 download(repo, name, file)
         return file
 
-    if (kind := json.loads(get("config.json").read_bytes()).get("model_type")) != "llama":
+    if (kind := json.loads(get("config.json").read_bytes()).get("model_type")) not in ARCHITECTURES:
         raise ModelError(
             f"{repo} is of type {kind}, and only Llama-type models can be converted. "
             "Set models.embedded to a GGUF file of it, as OWNER/REPO/FILE.gguf."

@@ -31,6 +31,12 @@ class ModelSettings:
     trusted: tuple[str, ...] = setting(
         (), "Other machines whose model server may see private text, as host or host:port."
     )
+    tools: str = setting(
+        "auto",
+        "The tools that a model is offered: all of them, the few that fit the message, "
+        "or auto (all for Claude and from about 7 billion weights up).",
+        choices=("auto", "all", "few"),
+    )
     context: int = setting(8192, "Tokens that the local model keeps in view, if it can.")
     timeout: float = setting(600.0, "Seconds that the local model may stay silent.")
 
