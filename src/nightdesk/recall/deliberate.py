@@ -32,7 +32,7 @@ def _numbered(title: str, lines: Sequence[str], hits: Sequence[Hit]) -> Labelled
 def _each_once(hits: Iterable[Hit | None]) -> list[Hit]:
     first: dict[str, Hit] = {}
     for hit in filter(None, hits):
-        first.setdefault(hit.entry.place, hit)
+        first.setdefault(f"{hit.entry.place} {hit.entry.ref}", hit)
     return list(first.values())
 
 

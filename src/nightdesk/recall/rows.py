@@ -39,6 +39,7 @@ TELLS_NAME = 1024
 TELLS_EVENT = 2048
 ADDRESSES = 4096  # is more about the listener than the speaker
 TELLS_TASTE = 8192  # a liking or a limit, which should shape advice
+DOCUMENT = 16384  # from a file that is neither the mind's markdown nor the owner's
 SECONDHAND = REPLY | BARE_QUESTION  # repeats the words of a query, but is no evidence
 
 _ASIDE_PLACES = ("memory/self/", "memory/specialists/")
@@ -78,6 +79,10 @@ def is_fact(entry: Entry) -> bool:
     return entry.path == MEMORY or entry.path in BORROWED_FILES or entry.path.startswith(f"{ARCHIVE}/")
 
 
+def is_document(entry: Entry) -> bool:
+    return origin_of(entry) is Origin.OUTSIDE and not (is_fact(entry) or entry.path.startswith(("memory/", "dreams/")))
+
+
 def ends_on(entry: Entry) -> int:
     """The first day on which it no longer holds: that of its replacement, or the one after its `until`."""
     until = day_in(entry.meta.get("until", ""))
@@ -92,6 +97,7 @@ def _flags(entry: Entry) -> int:
         ASIDE: origin == Origin.DREAM or entry.path.startswith(_ASIDE_PLACES),
         ARCHIVED: entry.path.startswith(f"{ARCHIVE}/"),
         FACT: is_fact(entry),
+        DOCUMENT: is_document(entry),
         SPOKEN: entry.speaker,
         REPLY: origin == Origin.ASSISTANT and entry.speaker,
         ASKS: asks,

@@ -23,7 +23,7 @@ from nightdesk.recall.hits import MOST_HITS, NEEDED, RELEVANT, Filters, Hit
 from nightdesk.recall.index import Index
 from nightdesk.recall.query import read_query
 from nightdesk.recall.ranking import Candidate, Ranking, Weights, gather
-from nightdesk.recall.rows import FACT, category_of
+from nightdesk.recall.rows import ASIDE, DOCUMENT, FACT, category_of
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry
 
@@ -169,6 +169,21 @@ class Recall:
             return {hit.entry.ref: hit for hit in _hits(index, entries)}
 
         return self.using(find)
+
+    def whole_note(self, path: str) -> list[Hit]:
+        """All the entries of one file, in order."""
+        return self.using(lambda index: _hits(index, index.table.entries(index.table.in_file(path))))
+
+    def between(self, since: date, until: date) -> list[Hit]:
+        """All that the daily logs and dated notes hold for these days, in order. No facts, dreams or documents."""
+
+        def collect(index: Index) -> list[Hit]:
+            table = index.table
+            dated = table.passing(Filters(since, until), table.flags & (FACT | ASIDE | DOCUMENT) == 0)
+            positions = np.flatnonzero(dated)
+            return _hits(index, table.entries(positions[np.argsort(table.days[positions], kind="stable")]))
+
+        return self.using(collect)
 
     def vectors(self, entries: Sequence[Entry]) -> Vector | None:
         """A unit vector for each entry, from the index where it has one. None without an embedding model."""

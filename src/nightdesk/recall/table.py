@@ -1,6 +1,7 @@
 """Every entry's record in memory, in file order. An entry's place in that order is its position."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
@@ -85,6 +86,12 @@ class Table:
     def with_words(self, *words: str) -> Positions:
         quoted = " ".join('"{}"'.format(word.replace('"', "")) for word in words)
         return self.found("SELECT rowid FROM words WHERE words MATCH ?", quoted)
+
+    def in_file(self, path: str) -> Positions:
+        at = bisect_left(self._paths, name := os.fsencode(path))
+        if self._paths[at : at + 1] != [name]:
+            return np.zeros(0, np.intp)
+        return np.arange(self._file_ends[at - 1] if at else 0, self._file_ends[at], dtype=np.intp)
 
     def with_refs(self, refs: Iterable[str]) -> Positions:
         return self.found(f"SELECT id FROM entries WHERE ref {AMONG}", listed(refs))

@@ -10,6 +10,7 @@ from typing import Any
 
 OWNER = "you"
 ASSISTANT = "nightdesk"
+PASSAGE = "passage"  # the kind of an entry from a file that is not markdown
 DAY = re.compile(r"(?<!\d)(\d{4}-\d\d-\d\d)(?!\d)")
 
 
@@ -66,7 +67,24 @@ class Entry:
         return int(given) if given in ("1", "2", "3", "4", "5") else 3
 
     @property
+    def page(self) -> int | None:
+        """In a PDF."""
+        return int(self.meta["page"]) if self.kind == PASSAGE and "page" in self.meta else None
+
+    @property
+    def sheet(self) -> str | None:
+        """In a spreadsheet, where `line` is the row."""
+        return self.meta.get("sheet") if self.kind == PASSAGE else None
+
+    @property
+    def part(self) -> str:
+        """Its page or sheet, in words; empty in a file that has neither."""
+        return f"page {self.page}" if self.page else f"sheet {self.sheet}" if self.sheet else ""
+
+    @property
     def place(self) -> str:
+        if self.part:
+            return f"{self.path} ({self.part}{f', row {self.line}' if self.sheet else ''})"
         return f"{self.path}:{self.line}"
 
 
