@@ -101,9 +101,12 @@ class _Handler(BaseHTTPRequestHandler):
         self.answer(json.dumps({"message": message, **end}) + "\n", "application/x-ndjson")
 
     def as_openai(self, request, reply, cut):
-        """Text only."""
         streamed = request.get("stream")
-        said = {"delta" if streamed else "message": {"role": "assistant", "content": reply}}
+        message = {"role": "assistant", "content": None if isinstance(reply, Calls) else reply}
+        if isinstance(reply, Calls):
+            function = {"name": reply.name, "arguments": json.dumps(reply.arguments)}
+            message["tool_calls"] = [{"index": 0, "id": "call_1", "type": "function", "function": function}]
+        said = {"delta" if streamed else "message": message}
         body = {"id": "scripted", "choices": [{"index": 0, **said, "finish_reason": "length" if cut else "stop"}]}
         if not streamed:
             return self.answer(body)

@@ -10,6 +10,7 @@ import pytest
 from huggingface_hub import constants
 
 from nightdesk.models.embedded import files
+from nightdesk.models.embedded.quantize import precision, quantize
 
 CONTENT = b"GGUF" + bytes(range(256)) * 400
 CONFIG = {
@@ -93,6 +94,28 @@ def test_a_refused_default_gives_way_and_is_asked_for_again_only_on_request(run,
 
     hub.files[files.DEFAULT] = CONTENT
     assert "Local model: Qwen3" in run("models", "--fetch").out
+
+
+def test_the_former_fallback_is_kept_until_a_better_one_is_fetched(run, hub, home):
+    hub.files = {f"{files.FORMER_FALLBACK}/{name}": content for name, content in llama().items()}
+    former = files.obtain(files.FORMER_FALLBACK, home)
+    files.refusal_note().touch()
+    hub.seen.clear()
+    assert (files.obtain("auto", home), hub.seen) == (former, [])
+    assert "it gets SmolLM3-3B" in run("models").out
+
+    hub.files = {f"{files.FALLBACK}/{name}": content for name, content in llama(model_type="smollm3").items()}
+    assert "Local model: SmolLM3-3B" in run("models", "--fetch").out
+
+
+def test_a_large_model_is_packed_more_truly_than_by_rounding():
+    weights = np.random.default_rng(0).normal(size=(300, 512)).astype(np.float32)
+
+    def error(kind):
+        return np.abs(gguf.dequantize(quantize(weights, kind), kind) - weights).mean()
+
+    vocabulary, layer = (precision(name, weights, large=True) for name in ("token_embd.weight", "blk.0.ffn_up.weight"))
+    assert error(vocabulary) < error(layer) < error(gguf.GGMLQuantizationType.Q4_0)
 
 
 def test_a_model_that_the_owner_named_is_never_swapped(run, hub, monkeypatch):

@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 from nightdesk.models.embedded.prompt_cache import folder_of
-from nightdesk.models.protocol import Message, ModelError, Request
+from nightdesk.models.protocol import Message, ModelError, Request, ToolSpec
 from nightdesk.privacy.labels import fixed
 
 COLOUR = {
@@ -12,6 +12,9 @@ COLOUR = {
     "properties": {"colour": {"type": "string", "enum": ["red", "green"]}},
     "required": ["colour"],
 }
+
+
+PAINT = {"tools": (ToolSpec("paint", "Paints it.", COLOUR),), "must_call": True}
 
 
 def asking(text, **options):
@@ -55,6 +58,23 @@ def test_it_streams_fills_a_schema_and_never_truncates(engine, desk):
         model.complete(asking("word " * 9000))
 
 
+def test_a_model_without_tools_can_be_made_to_call_one(engine, desk):
+    (call,) = desk.models.local().complete(asking("Paint it like grass.", **PAINT)).message.tool_calls
+    assert (call.name, call.arguments["colour"] in ("red", "green")) == ("paint", True)
+
+
+def test_a_call_is_begun_in_the_models_own_format(embedded, tiny_model, desk, tmp_path, monkeypatch):
+    (tmp_path / "SmolLM3-like.gguf").symlink_to(tiny_model)
+    (desk.mind.root / "nightdesk.yaml").write_text(f"models:\n  embedded: {tmp_path}/SmolLM3-like.gguf\n")
+    monkeypatch.delenv("NIGHTDESK_EMBEDDED")
+    model, sent = desk.models.local(), []
+    stream = model.link.stream
+    model.link.stream = lambda path, body, *rest: sent.append(body) or stream(path, body, *rest)
+    (call,) = model.complete(asking("Paint it like grass.", **PAINT)).message.tool_calls
+    assert call.arguments["colour"] in ("red", "green")
+    assert sent[-1]["prompt"].endswith('<tool_call>\n{"name": "paint", "arguments":')
+
+
 def test_the_anthropic_client_holds_a_conversation_with_ollama(real_ollama, run, configure, monkeypatch):
     configure(cloud={"mode": "prefer", "model": "terse", "base_url": f"http://{real_ollama}"})
     monkeypatch.setenv("ANTHROPIC_API_KEY", "unused")
@@ -87,6 +107,8 @@ def test_the_embedded_engine_opens_no_port_and_leaves_no_socket(embedded, desk):
 def test_a_cold_engine_does_not_read_the_conversation_again(embedded, desk):
     request = asking("Here is a list of birds: " + "wren, owl, finch, " * 10, max_tokens=1)
     desk.models.local().complete(request)
+    desk.models.local().complete(asking("Paint it like grass.", **PAINT))
+    desk.models.ask("test", "Name the colour, as JSON.", [fixed("Grass is green.")], COLOUR)
     desk.models.unload()
 
     model = desk.models.local()

@@ -1,7 +1,7 @@
 """Claude, reached only through the gate."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from nightdesk.models.exchange import (
@@ -9,12 +9,13 @@ from nightdesk.models.exchange import (
     encoded,
     failing_as,
     parts_of,
-    reply_to,
     tool_call,
 )
+from nightdesk.models.incoming import Incoming
 from nightdesk.models.protocol import Message, Reply, Request, Stop, Usage
 from nightdesk.privacy.gate.claude_api import ClaudeCall, input_tokens, send, strict_schema
 from nightdesk.privacy.gate.gate import Gate
+from nightdesk.privacy.labels import fixed
 
 CACHED = {"cache_control": {"type": "ephemeral"}}
 WEB_SEARCH = {"type": "web_search_20260318", "name": "web_search", "max_uses": 3}
@@ -49,7 +50,12 @@ class Claude:
         self.capable = gate.mind.settings.models.tools != "few"
 
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
-        show = on_text or (lambda text: None)
+        incoming, streamed = Incoming(request, on_text, watched=False), []
+
+        def show(piece: str) -> None:
+            streamed.append(piece)
+            incoming.add(piece)
+
         blocks: list[Json] = []
         usage = Usage()
         with failing_as("Claude failed"):
@@ -65,14 +71,14 @@ class Claude:
                 if message["stop_reason"] != "pause_turn":
                     break
             text = "".join(block["text"] for block in blocks if block["type"] == "text")
-            if cited := _cited_pages(blocks):
-                show(cited)
+            incoming.add(text[len("".join(streamed)) :] + _cited_pages(blocks))
             calls = [
                 tool_call(block["id"], block["name"], block["input"]) for block in blocks if block["type"] == "tool_use"
             ]
-        stop = STOPS.get(message["stop_reason"], "cut")
-        native = Blocks(blocks) if stop == "tools" else None
-        return reply_to(request, text + cited, calls, stop, usage, native)
+        reply = incoming.reply(calls, STOPS.get(message["stop_reason"], "cut"), usage)
+        if calls and reply.stop == "tools":
+            return replace(reply, message=replace(reply.message, native=Blocks(blocks)))
+        return reply
 
     def _payload(self, request: Request, paused: list[Json]) -> Json:
         effort = self._gate.mind.settings.cloud.effort
@@ -112,7 +118,7 @@ def _tools(request: Request) -> list[Json]:
 def _conversation(messages: Sequence[Message]) -> list[Json]:
     """Claude wants turns that alternate, begin with the user's, and are never empty."""
     turns: list[Json] = []
-    for message in messages:
+    for message in _with_every_call_answered(messages):
         role = "assistant" if message.role == "assistant" else "user"
         if not (content := _content(message)):
             continue
@@ -123,6 +129,16 @@ def _conversation(messages: Sequence[Message]) -> list[Json]:
     if not turns or turns[0]["role"] != "user":
         turns.insert(0, {"role": "user", "content": [{"type": "text", "text": "(start)"}]})
     return turns
+
+
+def _with_every_call_answered(messages: Sequence[Message]) -> Iterator[Message]:
+    """Calls that are only shown as examples have no results, which Claude refuses."""
+    answered = {message.answers.id for message in messages if message.answers}
+    for message in messages:
+        yield message
+        for call in message.tool_calls:
+            if call.id not in answered:
+                yield Message("tool", fixed("Done."), answers=call)
 
 
 def _content(message: Message) -> list[Json]:

@@ -5,10 +5,11 @@ import json
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nightdesk.errors import NightdeskError, PrivacyRefusal
+from nightdesk.models.families import Family
 from nightdesk.models.protocol import (
     Image,
     Message,
@@ -20,6 +21,7 @@ from nightdesk.models.protocol import (
     ToolSpec,
     Usage,
 )
+from nightdesk.models.tool_formats import with_call_as_schema, with_xml_tools
 from nightdesk.privacy.labels import Labelled, Origin, derive
 
 Json = dict[str, Any]
@@ -28,7 +30,6 @@ Json = dict[str, Any]
 TOOLS_FROM_WEIGHTS = 2_000_000_000
 # Smaller models fill in one tool well, but choose badly among many.
 CAPABLE_FROM_WEIGHTS = 6_500_000_000
-TEMPERATURE = 0.4
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Abilities:
     has_tool_template: bool
     can_see: bool
     weights: float | None = None
+    family: Family = field(default_factory=Family)
 
     @property
     def small(self) -> bool:
@@ -51,8 +53,18 @@ class Abilities:
             return tools_setting == "all" and self.has_tool_template
         return self.has_tool_template and (self.weights is None or self.weights >= CAPABLE_FROM_WEIGHTS)
 
-    def temperature(self, request: Request) -> float:
-        return 0.0 if self.small or request.schema else TEMPERATURE
+    def sampling(self, request: Request) -> Mapping[str, float]:
+        exact = self.small or request.schema or request.must_call
+        return {"temperature": 0.0} if exact else self.family.sampling
+
+
+def as_sent(request: Request, family: Family, can_use_tools: bool, switches: str) -> Request:
+    """The request in the form that this model takes."""
+    if request.must_call:
+        request = with_call_as_schema(request)
+    elif not can_use_tools:
+        request = replace(request, tools=())
+    return with_xml_tools(request, switches) if family.tools_in_text else request
 
 
 def parts_of(request: Request) -> list[Labelled]:
@@ -68,14 +80,13 @@ def reply_to(
     calls: Sequence[ToolCall],
     stop: Stop,
     usage: Usage,
-    native: object = None,
 ) -> Reply:
     """Tool calls count only in a reply that ended as the model meant it to."""
     calls = tuple(calls) if stop in ("done", "tools") else ()
     if stop in ("done", "tools"):
         stop = "tools" if calls else "done"
     content = derive(text, *parts_of(request))
-    return Reply(Message("assistant", content, tool_calls=calls, native=native), stop, usage)
+    return Reply(Message("assistant", content, tool_calls=calls), stop, usage)
 
 
 def tool_call(call_id: str | None, name: str, arguments: object) -> ToolCall:

@@ -8,13 +8,15 @@ from nightdesk.models.exchange import (
     Abilities,
     Json,
     as_function,
+    as_sent,
     encoded,
     failing_as,
     parts_of,
-    reply_to,
     require_sight,
     tool_call,
 )
+from nightdesk.models.families import family_of
+from nightdesk.models.incoming import Incoming
 from nightdesk.models.protocol import Message, ModelError, Reply, Request, Stop, ToolCall, Usage
 from nightdesk.privacy.gate.link import Link
 from nightdesk.store.settings.models import ModelSettings
@@ -44,25 +46,24 @@ class Ollama:
 
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
         require_sight(request, self.name, self.can_see)
-        text: list[str] = []
+        incoming = Incoming(request, on_text)
+        sent = as_sent(request, self._abilities.family, self.can_use_tools, "/no_think")
         calls: list[ToolCall] = []
-        lines = self.link.stream("/api/chat", self._payload(request), request.purpose, parts_of(request))
+        lines = self.link.stream("/api/chat", self._payload(sent), request.purpose, parts_of(request))
         with failing_as(f"{self.name} on Ollama failed"), closing(lines):
             if self._served_as == self.name:
                 self._require_installed()
             for chunk in map(self.link.parse, lines):
                 message = chunk.get("message") or {}
                 if piece := message.get("content"):
-                    text.append(piece)
-                    if on_text:
-                        on_text(piece)
+                    incoming.add(piece)
                 for call in message.get("tool_calls") or ():
                     wanted = call["function"]
                     calls.append(tool_call(call.get("id"), wanted["name"], wanted.get("arguments")))
-                if chunk.get("done"):
+                if chunk.get("done") or incoming.derailed:
                     stop: Stop = "done" if chunk.get("done_reason", "stop") == "stop" else "cut"
                     usage = Usage(chunk.get("prompt_eval_count", 0), chunk.get("eval_count", 0))
-                    return reply_to(request, "".join(text), calls, stop, usage)
+                    return incoming.reply(calls, stop, usage)
         raise ModelError(f"{self.name} on Ollama stopped in the middle of its reply.")
 
     def _require_installed(self) -> None:
@@ -83,10 +84,10 @@ class Ollama:
             "options": {
                 "num_ctx": self.context_tokens,
                 "num_predict": request.max_tokens,
-                "temperature": self._abilities.temperature(request),
+                **self._abilities.sampling(request),
             },
         }
-        if request.tools and self.can_use_tools:
+        if request.tools:
             payload["tools"] = [as_function(tool) for tool in request.tools]
         if request.schema:
             payload["format"] = dict(request.schema)
@@ -131,7 +132,8 @@ def _abilities(name: str, about: Json, context: int) -> Abilities:
     if weights is None and size:
         weights = float(size[1]) * (1e9 if size[2] == "B" else 1e6)
     sees = "vision" in capabilities
-    return Abilities(min(context, trained), "tools" in capabilities, sees, weights)
+    family = family_of(name, info.get("general.architecture") or "")
+    return Abilities(min(context, trained), "tools" in capabilities or family.tools_in_text, sees, weights, family)
 
 
 def _message(message: Message) -> Json:

@@ -9,19 +9,23 @@ from nightdesk.models.exchange import (
     Abilities,
     Json,
     as_function,
+    as_sent,
     encoded,
     failing_as,
     parts_of,
-    reply_to,
     require_sight,
     tool_call,
 )
+from nightdesk.models.families import family_of
+from nightdesk.models.incoming import Incoming
 from nightdesk.models.ollama import refuse_hosted_name
 from nightdesk.models.protocol import Message, ModelError, Reply, Request, Stop, Usage
 from nightdesk.privacy.gate.link import Link, LinkError
 from nightdesk.store.settings.models import ModelSettings
 
 STOPS: dict[str, Stop] = {"stop": "done", "tool_calls": "tools", "content_filter": "refused"}
+# They keep SmolLM3's template from thinking, and from opening the prompt with a date.
+SWITCHES = "/no_think /system_override"
 
 
 class Server:
@@ -42,9 +46,10 @@ class Server:
 
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
         require_sight(request, self.name, self.can_see)
-        lines = self.link.stream("/v1/chat/completions", self._payload(request), request.purpose, parts_of(request))
+        sent = as_sent(request, self._abilities.family, self.can_use_tools, SWITCHES)
+        lines = self.link.stream("/v1/chat/completions", self._payload(sent), request.purpose, parts_of(request))
         with failing_as(f"{self.name} failed"), closing(lines):
-            if reply := _assemble(request, self._events(lines), on_text):
+            if reply := _assemble(Incoming(request, on_text), self._events(lines)):
                 return reply
         raise ModelError(f"{self.name} stopped in the middle of its reply.")
 
@@ -61,10 +66,10 @@ class Server:
             "stream": True,
             "stream_options": {"include_usage": True},
             "max_tokens": request.max_tokens,
-            "temperature": self._abilities.temperature(request),
+            **self._abilities.sampling(request),
             "chat_template_kwargs": {"enable_thinking": False},
         }
-        if request.tools and self.can_use_tools:
+        if request.tools:
             payload["tools"] = [as_function(tool) for tool in request.tools]
         if request.schema:
             schema = {"name": "answer", "schema": dict(request.schema)}
@@ -91,16 +96,17 @@ def _abilities(listed: Json, properties: Json, context: int) -> Abilities:
     """Only llama.cpp tells what a model can do; another server is taken to handle tools."""
     about = listed.get("meta") or {}
     limits = (context, listed.get("max_model_len"), about.get("n_ctx"), about.get("n_ctx_train"))
+    family = family_of(listed["id"])
     return Abilities(
         min(limit for limit in limits if limit),
-        properties.get("chat_template_caps", {}).get("supports_tools", True),
+        family.tools_in_text or properties.get("chat_template_caps", {}).get("supports_tools", True),
         properties.get("modalities", {}).get("vision", False),
         about.get("n_params"),
+        family,
     )
 
 
-def _assemble(request: Request, events: Iterable[Json], on_text: Callable[[str], None] | None) -> Reply | None:
-    text: list[str] = []
+def _assemble(incoming: Incoming, events: Iterable[Json]) -> Reply | None:
     calls: dict[int, dict[str, str]] = defaultdict(lambda: defaultdict(str))
     finish, usage = None, Usage()
     for event in events:
@@ -110,9 +116,9 @@ def _assemble(request: Request, events: Iterable[Json], on_text: Callable[[str],
             finish = choice.get("finish_reason") or finish
             delta = choice.get("delta") or {}
             if piece := delta.get("content"):
-                text.append(piece)
-                if on_text:
-                    on_text(piece)
+                incoming.add(piece)
+                if incoming.derailed:
+                    return incoming.reply((), "derailed", usage)
             for fragment in delta.get("tool_calls") or ():
                 call, function = calls[fragment.get("index", 0)], fragment.get("function") or {}
                 call["id"] = fragment.get("id") or call["id"]
@@ -121,7 +127,7 @@ def _assemble(request: Request, events: Iterable[Json], on_text: Callable[[str],
     if finish is None:
         return None
     whole = [tool_call(call["id"], call["name"], call["arguments"]) for call in calls.values()]
-    return reply_to(request, "".join(text), whole, STOPS.get(finish, "cut"), usage)
+    return incoming.reply(whole, STOPS.get(finish, "cut"), usage)
 
 
 def _message(message: Message) -> Json:

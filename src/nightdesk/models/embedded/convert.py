@@ -1,4 +1,4 @@
-"""Turns a Llama-type safetensors model into a GGUF file, with numpy alone."""
+"""Turns a Llama-type safetensors model into a GGUF file."""
 
 import json
 import math
@@ -11,17 +11,13 @@ from typing import Any
 
 import gguf
 import numpy as np
-from gguf import GGMLQuantizationType as Kind
-from numpy.typing import NDArray
 
 from nightdesk.errors import NightdeskError
+from nightdesk.models.embedded.quantize import Floats, precision, quantize
 from nightdesk.models.embedded.vocabulary import add_vocabulary
 from nightdesk.notices import progress
 
-Floats = NDArray[np.float32]
-
 STORED_AS = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
-BLOCK = 32
 ARCHITECTURES = {"llama": gguf.MODEL_ARCH.LLAMA, "smollm3": gguf.MODEL_ARCH.SMOLLM3}
 # Below this many weights, four bits cost too much sense and save too little time.
 FOUR_BITS_FROM = 1_000_000_000
@@ -78,8 +74,8 @@ def _write(folder: Path, target: Path) -> None:
     with progress("Converting the model (once)", len(tensors)) as advance:
         for name, tensor in tensors.items():
             weights = _in_rotary_order(name, tensor.read(), config)
-            kind = _precision(name, weights, large)
-            writer.add_tensor(name, gguf.quantize(weights, kind), raw_dtype=kind)
+            kind = precision(name, weights, large)
+            writer.add_tensor(name, quantize(weights, kind), raw_dtype=kind)
             advance(1)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
@@ -148,9 +144,3 @@ def _in_rotary_order(name: str, weights: Floats, config: dict[str, Any]) -> Floa
         return weights
     halves = weights.reshape(-1, 2, _head_size(config) // 2, *weights.shape[1:])
     return halves.swapaxes(1, 2).reshape(weights.shape)
-
-
-def _precision(name: str, weights: Floats, large: bool) -> Kind:
-    if weights.ndim == 1 or weights.shape[-1] % BLOCK:
-        return Kind.F32
-    return Kind.Q4_0 if large and name.startswith("blk.") else Kind.Q8_0

@@ -8,12 +8,15 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from nightdesk.models.embedded.files import obtain, require_gguf, short_name
+from nightdesk.models.embedded.forced_call import forced_call
 from nightdesk.models.embedded.prompt_cache import PromptCache, folder_of
+from nightdesk.models.exchange import as_sent, failing_as
 from nightdesk.models.protocol import ModelError, Reply, Request
-from nightdesk.models.server import Server
+from nightdesk.models.server import SWITCHES, Server
 from nightdesk.privacy.gate.gate import Gate
 from nightdesk.privacy.gate.link import Link
 
@@ -42,24 +45,38 @@ class Embedded(Server):
         super().__init__(Link(gate, address, key), "", settings)
         self.name = short_name(file.name)
         self._cache = PromptCache(folder_of(mind), self.link, file)
-        self._holds_conversation = False
+        self._holds: str | None = None
         self._busy = threading.RLock()
 
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
-        """The engine remembers one prompt. The conversation's is put back after other work."""
-        conversation = not request.background and not request.schema
+        """The engine remembers one prompt. The conversation's, and each tool's, is put back after other work."""
+        kind = _kind_of(request)
         with self._busy:
-            if conversation and not self._holds_conversation:
-                self._cache.restore()
-            self._holds_conversation = conversation
-            reply = super().complete(request, on_text)
-            if conversation:
-                self._cache.save()
+            if kind and kind != self._holds:
+                self._cache.restore(kind)
+            self._holds = kind
+            reply = self._call_in_own_format(request) or super().complete(request, on_text)
+            if kind:
+                self._cache.save(kind)
             return reply
+
+    def _call_in_own_format(self, request: Request) -> Reply | None:
+        if not request.must_call or not self._abilities.has_tool_template:
+            return None
+        sent = as_sent(replace(request, must_call=False), self._abilities.family, True, SWITCHES)
+        with failing_as(f"{self.name} failed"):
+            return forced_call(self.link, request, self._payload(sent))
 
     def close(self) -> None:
         with self._busy:
             self._stop()
+
+
+def _kind_of(request: Request) -> str | None:
+    """Requests of one kind begin alike. Side calls are not worth keeping."""
+    if request.must_call:
+        return f"call {request.tools[0].name}"
+    return None if request.background or request.schema else "conversation"
 
 
 def _start(file: Path, address: Path, key: str, context: int, prompts: Path) -> object:
@@ -72,6 +89,7 @@ def _start(file: Path, address: Path, key: str, context: int, prompts: Path) -> 
     options.slot_save_path = f"{prompts}{os.sep}"
     options.n_ctx = context
     options.n_batch = options.n_ubatch = BATCH_TOKENS
+    options.cpuparams.n_threads = options.cpuparams_batch.n_threads = _cores()
     options.n_parallel = 1
     options.n_threads_http = 2
     options.cache_ram_mib = 0
@@ -85,6 +103,14 @@ def _start(file: Path, address: Path, key: str, context: int, prompts: Path) -> 
             f"llama.cpp cannot load {file}: it is damaged, too large for this machine, or of an "
             "unknown kind. Delete it to have it fetched again, or change models.embedded."
         ) from error
+
+
+def _cores() -> int:
+    """Left alone, the engine starts four threads. More threads than cores wait for each other at every step."""
+    import psutil
+
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(allowed, psutil.cpu_count(logical=False) or allowed)
 
 
 def _stop(running: list[object], folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""Keeps the engine's reading of the conversation on disk, so that a cold turn reads only the news."""
+"""Keeps the engine's reading of each kind of prompt on disk, so that a cold turn reads only the news."""
 
 import hashlib
 import os
@@ -19,21 +19,28 @@ class PromptCache:
 
     def __init__(self, folder: Path, link: Link, model: Path) -> None:
         about = model.stat()
-        identity = f"{model} {about.st_size} {about.st_mtime_ns}".encode(errors="replace")
-        self._file = folder / f"{hashlib.sha256(identity).hexdigest()[:12]}.bin"
+        self._model = _digest(f"{model} {about.st_size} {about.st_mtime_ns}")
+        self._folder = folder
         self._link = link
 
-    def restore(self) -> None:
-        if self._file.exists():
+    def restore(self, kind: str) -> None:
+        if (file := self._file(kind)).exists():
             with suppress(LinkError):
-                self._link.ask("/slots/0?action=restore", {"filename": self._file.name})
+                self._link.ask("/slots/0?action=restore", {"filename": file.name})
 
-    def save(self) -> None:
-        unfinished = self._file.with_suffix(f".{os.getpid()}")
+    def save(self, kind: str) -> None:
+        unfinished = self._file(kind).with_suffix(f".{os.getpid()}")
         with suppress(LinkError, OSError):
-            self._file.parent.mkdir(parents=True, exist_ok=True)
+            self._folder.mkdir(parents=True, exist_ok=True)
             self._link.ask("/slots/0?action=save", {"filename": unfinished.name})
-            unfinished.replace(self._file)
+            unfinished.replace(self._file(kind))
         with suppress(OSError):
-            for other in set(self._file.parent.iterdir()) - {self._file}:
+            for other in set(self._folder.iterdir()) - set(self._folder.glob(f"{self._model}-*.bin")):
                 other.unlink()
+
+    def _file(self, kind: str) -> Path:
+        return self._folder / f"{self._model}-{_digest(kind)}.bin"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
