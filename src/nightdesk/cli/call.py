@@ -84,11 +84,11 @@ class Call:
             )
         return line.strip()
 
-    def choose(self, question: str, options: Sequence[str]) -> str:
-        """One of the options, by its first letters. Enter takes the last, so put the harmless one there."""
+    def choose(self, question: str, options: Sequence[str], also: str = "") -> str:
+        """One of the options, or the unlisted `also`, by its first letters. Enter takes the last: put the harmless one there."""
         while True:
             typed = self.read_line(f"{question} [{'/'.join(options)}] ").lower()
-            fitting = [option for option in options if option.lower().startswith(typed)]
+            fitting = [option for option in (also, *options) if option.lower().startswith(typed)]
             if len(fitting) == 1 or not typed:
                 return fitting[-1]
 
@@ -104,7 +104,8 @@ class Call:
 
             choice = self.choose(
                 f"\nMay I {action.kind}?\n  " + spelt_out(action.detail).replace("\n", "\n  ") + "\n",
-                ("once", "always", "no") if action.repeatable else ("yes", "no"),
+                ("yes", "always", "no") if action.repeatable else ("yes", "no"),
+                also="once",
             )
             return "no" if choice == "no" else "always" if choice == "always" else "once"
 

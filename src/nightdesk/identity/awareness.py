@@ -1,8 +1,7 @@
 """What the assistant is told about itself: its senses and tools, and a change of its model or its files."""
 
 import hashlib
-import os
-import sys
+from collections.abc import Sequence
 from importlib.util import find_spec
 
 from nightdesk.identity.places import TOMORROW
@@ -12,12 +11,15 @@ from nightdesk.store.layout import SOUL
 from nightdesk.store.mind import Mind
 
 
-def senses(model: Model) -> str:
-    has_screen = sys.platform != "linux" or bool(os.environ.get("DISPLAY"))
+def senses(model: Model, tools: Sequence[str]) -> str:
+    """`tools` are the names of those within reach."""
     abilities = {
         "remember": True,
-        "use files, web pages and the shell": model.can_use_tools,
-        "work the desktop": model.can_use_tools and has_screen and find_spec("pyautogui") is not None,
+        "keep lists, reminders and a calendar": "remind" in tools,
+        "use files": "read_file" in tools,
+        "read web pages": "read_page" in tools,
+        "run commands": "run_command" in tools,
+        "work the desktop": "desktop" in tools,
         "see pictures": model.can_see,
         "hear recordings": find_spec("faster_whisper") is not None,
         "speak aloud": False,

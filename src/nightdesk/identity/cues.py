@@ -1,5 +1,6 @@
 """What the assistant has become, as it joins a prompt. Nothing here calls a language model."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from nightdesk.affect.corrections import corrects
@@ -42,11 +43,11 @@ def model_cues(desk: "Desk", model: Model, in_cloud: bool) -> list[Labelled]:
     return [fixed(news)] if news else []
 
 
-def standing(desk: "Desk", model: Model | None = None) -> list[Labelled]:
+def standing(desk: "Desk", model: Model | None = None, tools: Sequence[str] = ()) -> list[Labelled]:
     """For the fixed prefix. Reflection and dreams change it, and they run between conversations."""
     mind, settings, parts = desk.mind, desk.mind.settings.inner, []
     if settings.awareness and model:
-        parts.append(fixed(awareness.senses(model)))
+        parts.append(fixed(awareness.senses(model, tools)))
     if settings.introspection:
         parts += [
             _shown(desk, "From your own reflection: ", e, 220) for e in mind.document(slot.PATH).entries[: slot.SIZE]

@@ -20,6 +20,12 @@ def content_words(text: str) -> set[str]:
     return {without_ending(word) for word in re.findall(r"[^\W_]+", text.casefold()) if word not in FILLER}
 
 
+def sentences(text: str) -> list[str]:
+    """A full stop after a short capitalised word, as in "Dr. Rao", ends none."""
+    parts = re.split(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)\s+|\n", text)
+    return [part.strip() for part in parts if part.strip()]
+
+
 def is_negated(text: str) -> bool:
     return bool(_NEGATION.search(text))
 

@@ -37,10 +37,12 @@ class Exchange:
     riders: tuple[Labelled, ...]  # the time, cues and memories that went with it
     reply: Labelled  # empty if the program's own confirmation was all the answer
     read_outside: bool = False
+    receipts: tuple[Labelled, ...] = ()
+    tools: tuple[str, ...] = ()  # those that gave the receipts
 
     @property
     def parts(self) -> tuple[Labelled, ...]:
-        return (*self.riders, self.said, self.reply)
+        return (*self.riders, self.said, self.reply, *self.receipts)
 
     @property
     def tokens(self) -> int:
@@ -51,7 +53,8 @@ class Exchange:
 class Focus:
     exchanges: list[Exchange] = field(default_factory=list)
     summary: list[Labelled] = field(default_factory=list)
-    tools: list[str] = field(default_factory=list)  # once offered they stay, so that the prompt's start doesn't change
+    topic: list[str] = field(default_factory=list)  # the kind and name of what was last touched
+    waiting: list[dict[str, Any]] = field(default_factory=list)  # the call that the next message may complete
 
     @classmethod
     def resume(cls, mind: Mind, new: bool = False) -> "Focus":
@@ -61,11 +64,19 @@ class Focus:
                 return cls()
             read = Labelled.from_json
             exchanges = [
-                Exchange(read(e["said"]), tuple(map(read, e["riders"])), read(e["reply"]), e["read_outside"])
+                Exchange(
+                    read(e["said"]),
+                    tuple(map(read, e["riders"])),
+                    read(e["reply"]),
+                    e["read_outside"],
+                    tuple(map(read, e.get("receipts", ()))),
+                    tuple(e.get("tools", ())),
+                )
                 for e in saved["exchanges"]
                 if e.get("said") and e.get("reply")
             ]
-            return cls(exchanges, [read(line) for line in saved["summary"]], saved["tools"])
+            summary = [read(line) for line in saved["summary"]]
+            return cls(exchanges, summary, saved.get("topic", []), saved.get("waiting", []))
         except (KeyError, TypeError, ValueError, AttributeError):
             return cls()
 
@@ -76,6 +87,8 @@ class Focus:
                 "riders": [rider.to_json() for rider in exchange.riders],
                 "reply": exchange.reply.to_json(),
                 "read_outside": exchange.read_outside,
+                "receipts": [receipt.to_json() for receipt in exchange.receipts],
+                "tools": list(exchange.tools),
                 "sources": [*exchange.said.sources, *exchange.reply.sources],
             }
             for exchange in self.exchanges
@@ -83,7 +96,13 @@ class Focus:
         summary = [line.to_json() for line in self.summary]
         mind.state.write(
             _STATE,
-            {"at": mind.clock.now().isoformat(), "exchanges": exchanges, "summary": summary, "tools": self.tools},
+            {
+                "at": mind.clock.now().isoformat(),
+                "exchanges": exchanges,
+                "summary": summary,
+                "topic": self.topic,
+                "waiting": self.waiting,
+            },
         )
 
     def fold_to(self, tokens: int) -> None:

@@ -1,30 +1,25 @@
 """Puts a prompt together: the fixed prefix, the conversation as it was sent before, then the newest message."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from nightdesk.desk import Desk
 from nightdesk.errors import UsageError
 from nightdesk.memory.words import clip
+from nightdesk.models.fitting import fitted
 from nightdesk.models.protocol import Image, Message, Model, ToolSpec, estimate_tokens
 from nightdesk.present.focus import Focus
 from nightdesk.present.prefix import build_prefix
-from nightdesk.present.recollection import Recollection, as_record
+from nightdesk.present.recollection import FEW_RECORDS, MANY_RECORDS, Recollection
 from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
+from nightdesk.recall.quoting import as_record
 from nightdesk.recall.search import Hit
 
 REPLY_TOKENS = 1024
 # A long conversation is paid for again on every turn, however much the model could hold.
 _MOST_HISTORY_TOKENS = 6000
 _SHORT_CUE = 100
-_ASKS_ABOUT_THEIR_LIFE = re.compile(
-    r"(?:^|[.!?,] )(?:(?:what|when|where|who|which|how (?:old|many|much|long))\b"
-    r"(?![^.!?]*\b(?:should|could|would|can|shall|best|good|wrong)\b)[^.!?]*\b(?:my|our|(?:did|was|have|had) (?:i|we))\b"
-    r"|do you (?:remember|recall|know my)\b)",
-    re.I,
-)
 
 
 @dataclass(frozen=True)
@@ -45,6 +40,9 @@ class Material:
     recollection: Recollection
     cues: Sequence[Labelled]
     images: tuple[Image, ...] = ()
+    looked_up: Sequence[Labelled] = ()  # what code has already fetched for this message
+    advice: str = ""  # how to answer it
+    abilities: Sequence[str] = ()  # the names of the tools within reach, whether the model or code calls them
 
 
 def _cost(parts: Iterable[Labelled]) -> int:
@@ -67,14 +65,6 @@ def _with_riders(riders: Sequence[Labelled], message: Labelled) -> Labelled:
     return derive(text, *riders, message, origin=message.origin)
 
 
-def _finding(message: Labelled, found: int, held: int) -> list[Labelled]:
-    """Told of an empty search that nobody asked for, a small model answers everything with "no record"."""
-    if found:
-        return [fixed(f"{found} of your {held} records may help:")]
-    advice = " Say that you have no record of it." if _ASKS_ABOUT_THEIR_LIFE.search(message.text[-300:]) else ""
-    return [fixed(f"None of your {held} records bears on this.{advice}")] if advice or "?" in message.text else []
-
-
 def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolSpec], for_cloud: bool) -> Prompt:
     def may_go(part: Labelled) -> bool:
         return not for_cloud or not desk.gate.objection(part)
@@ -93,16 +83,19 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
             f"That message is too long for {model.name}, which reads {model.context_tokens} tokens. It is in today's log. "
             "Send it in parts, or raise the model's context in nightdesk.yaml."
         )
-    prefix = _within(filter(may_go, build_prefix(desk, model).parts), room // 2)
+    prefix = _within(filter(may_go, build_prefix(desk, model, material.abilities).parts), room // 2)
     room -= _cost(prefix)
 
-    offered = [hit for hit in material.recollection.hits if may_go(hit.text)]
+    looked_up = [fitted(part, room // 2) for part in material.looked_up if may_go(part)]
+    room -= _cost(looked_up)
+    recalled = material.recollection.records(MANY_RECORDS if model.capable else FEW_RECORDS)
+    offered = [hit for hit in recalled if may_go(hit.text)]
     records = _within(map(as_record, offered), room // 2)
     hits = [hit for hit in offered if as_record(hit) in records]
     cues = _within(filter(may_go, [*material.cues, *material.recollection.guidance]), room // 4)
     focus.fold_to(min(_MOST_HISTORY_TOKENS, room - _cost([*records, *cues])))
 
-    history, in_view, withheld = [], set(), len(material.recollection.hits) - len(offered)
+    history, in_view, withheld = [], set(), len(recalled) - len(offered)
     seen_to: list[Labelled] = []
     for exchange in focus.exchanges:
         if not (may_still_go(exchange.said) and may_still_go(exchange.reply)):
@@ -111,6 +104,8 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
             # It rides with the next message. Shown a reply such as "Done.", a small model gives it to everything.
             said = exchange.said
             seen_to.append(derive(f'Your owner just said this, and it is seen to: "{clip(said.text, 300)}"', said))
+            if model.capable:
+                seen_to += filter(may_still_go, exchange.receipts)
         else:
             seen_to = []
             went_with = [rider for rider in exchange.riders if may_still_go(rider)]
@@ -127,9 +122,11 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
         fixed(f"Today is {desk.mind.clock.now():%A %Y-%m-%d, and the time is %H:%M}."),
         *seen_to,
         *(cue for cue in cues if len(cue.text) < _SHORT_CUE or cue.text not in in_view),
-        *_finding(message, len(records), material.recollection.held),
+        *([fixed("These records may help:")] if records else []),
         *records[:1],
         *(record for record in records[1:] if record.text not in in_view),
+        *looked_up,
+        *([fixed(material.advice)] if material.advice else []),
     ]
     system = [*prefix, *([fixed("\nEarlier in this conversation:"), *summary] if summary else [])]
     messages = (

@@ -3,7 +3,6 @@
 import re
 from datetime import datetime, time, timedelta
 
-from nightdesk.agenda import calendars
 from nightdesk.agenda.presence import Contact, last_contact, note
 from nightdesk.desk import Desk
 from nightdesk.memory.words import clip
@@ -20,11 +19,6 @@ _LOST = re.compile(
 )
 _RESUMING = re.compile(
     r"\b(?:let'?s (?:continue|carry on|resume)|(?:get|getting|back) (?:back )?to (?:it|work)|pick (?:it|this) up|left off)\b",
-    re.I,
-)
-_ABOUT_THE_DAY = re.compile(
-    r"\bmy (?:calendar|schedule|agenda|diary)\b|\bam i (?:free|busy)\b"
-    r"|\b(?:what(?:'s| is) (?:on|up|planned|happening)|do i have|have i got|anything on)\b.*\b(?:today|tonight|tomorrow)\b",
     re.I,
 )
 
@@ -63,12 +57,6 @@ def cues(desk: Desk, message: Labelled) -> list[Labelled]:
     contact, settings = last_contact(mind), mind.settings.rhythm
     if settings.brief == "silent" and _is_first_today(desk, contact) and (brief := morning_brief(desk)):
         found.append(brief)
-    if _ABOUT_THE_DAY.search(message.text):
-        calendars.refresh(mind, None)
-        now = mind.clock.now()
-        ahead = calendars.between(mind, now, datetime.combine(now.date() + timedelta(2), time(), now.tzinfo))[:12]
-        listed = "; ".join(f"{each.start:%a} {each.clock} {clip(each.title.text, 80)}" for each in ahead)
-        found += [personal(f"Today and tomorrow: {listed}", *(each.title for each in ahead))] if ahead else []
     wanted = _RESUMING.search(message.text) or settings.resume == "silent"
     if contact and (_LOST.search(message.text) or (wanted and settings.resume != "asked" and _is_back(desk, contact))):
         found += left_off(desk, contact)

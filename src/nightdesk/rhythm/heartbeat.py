@@ -13,7 +13,7 @@ from nightdesk.rhythm.items import Item, read_items
 from nightdesk.store.layout import HEARTBEAT
 from nightdesk.store.mind import Mind
 
-TOOLS = ("search_memory", "read_file", "list_files", "note")
+TOOLS = ("search_memory", "read_file", "list_files", "note", "calendar", "show_list", "reminders")
 _STATE = "heartbeat"
 _SERVER = "model server"
 _SERVER_ASKED_EVERY = 2 * 3600

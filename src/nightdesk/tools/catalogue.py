@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
-from nightdesk.tools import command, desktop, files, memory, notes, reminders, skills, web
+from nightdesk.tools import command, desktop, files, memory, notes, past, reminders, skills, web
 from nightdesk.tools.servers import server_tools
 from nightdesk.tools.tool import Tool
 
 _BUILT_IN = (
-    memory.SEARCH,
+    past.SEARCH,
+    past.LOOK_BACK,
     memory.REMEMBER,
     memory.CORRECT,
     files.READ,
     files.WRITE,
     files.LIST,
-    memory.THINK_BACK,
+    past.THINK_BACK,
     notes.NOTE,
     reminders.TOOL,
     skills.USE_SKILL,
@@ -26,12 +27,17 @@ _BUILT_IN = (
 )
 
 
+def built_in(name: str) -> Tool:
+    return next(tool for tool in _BUILT_IN if tool.spec.name == name)
+
+
 def all_tools(desk: Desk) -> list[Tool]:
     return [*_BUILT_IN, *server_tools(desk)]
 
 
-def offered_tools(desk: Desk, text: str, already: Sequence[str]) -> list[Tool]:
-    return [tool for tool in all_tools(desk) if not tool.fits or tool.spec.name in already or tool.fits(text[:4000])]
+def offered_tools(desk: Desk) -> list[Tool]:
+    """All that can work on this machine, always in the same order."""
+    return [tool for tool in all_tools(desk) if tool is not notes.NOTE and tool.available(desk.mind.settings)]
 
 
 def named_tools(desk: Desk, names: Sequence[str]) -> list[Tool]:

@@ -1,7 +1,6 @@
 """The tool that runs a shell command in workspace/. It can do anything that the owner can, so it always asks."""
 
 import os
-import re
 import signal
 import subprocess
 import threading
@@ -65,10 +64,7 @@ def _run(context: Context, arguments: Mapping[str, Any]) -> Labelled:
 
 
 RUN_COMMAND = Tool(
-    text_spec("run_command", "Run a shell command in the workspace, once the owner approves.", command=""),
+    text_spec("run_command", "Run a shell command, once the owner approves.", command=""),
     _run,
-    re.compile(
-        r"\b(?:run|execute|command|shell|terminal|script|compile|install|git|grep|pytest|python|convert|unzip)\b|`[^`]+`",
-        re.I,
-    ).search,
+    acts=True,
 )

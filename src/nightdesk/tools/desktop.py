@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from importlib.util import find_spec
 from typing import Any
 
 from nightdesk.errors import NightdeskError
@@ -21,7 +22,6 @@ _PLAIN = re.compile(
     r")",
     re.I,
 )
-_FITS = re.compile(rf"\b(?:{_PLACE}|click|mouse|in (?:the|my) (?:browser|editor)|fill (?:in|out)|dialog)\b", re.I)
 
 
 def handle(context: Context) -> str | None:
@@ -51,8 +51,15 @@ def _perform(context: Context, task: Labelled) -> Labelled:
     return result.summary
 
 
+def _has_a_desktop(_: object) -> bool:
+    from nightdesk.body.display import display_problem
+
+    return not display_problem() and find_spec("pyautogui") is not None
+
+
 TOOL = Tool(
     text_spec("desktop", "Do a task on the owner's screen with mouse and keyboard.", task="what to achieve"),
     _run,
-    fits=_FITS.search,
+    acts=True,
+    available=_has_a_desktop,
 )

@@ -5,10 +5,13 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
+import numpy as np
+
 from nightdesk.desk import Desk
+from nightdesk.embedding.encoder import Vector, encoder
 from nightdesk.errors import NightdeskError
 from nightdesk.memory.words import content_words
 from nightdesk.models.protocol import ToolSpec
@@ -16,14 +19,15 @@ from nightdesk.notices import warn
 from nightdesk.privacy.gate.mcp_client import Connection
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.store.settings.tools import Server
-from nightdesk.tools.tool import Context, Tool
+from nightdesk.tools.tool import Context, Tool, spelt
 
 Listed = Mapping[str, Any]
 
 _STATE = "server-tools"
 _LISTED_FOR_SECONDS = 24 * 3600
 _RETRY_SECONDS = 600
-_MOST_OFFERED = 6
+_MOST_OFFERED = 4
+_ALIKE = 0.35
 
 
 def _listing(desk: Desk, server: Server) -> list[Listed]:
@@ -45,7 +49,7 @@ def _listing(desk: Desk, server: Server) -> list[Listed]:
 def _call(connection: Connection, listed: Listed, context: Context, arguments: Mapping[str, Any]) -> Labelled:
     server, sent = connection.server, context.derived(json.dumps(arguments, ensure_ascii=False))
     if not listed["read_only"] and not context.has_read_outside:  # else the loop has just asked
-        context.require_approval(f"use {listed['name']} of the {server.name} server", sent.text)
+        context.require_approval(f"use {listed['name']} of the {server.name} server", spelt(arguments))
     context.desk.mind.save_so_far(context.change)  # It may read what this turn has written.
     context.change.after(connection.close)
     text = connection.call_tool(listed["name"], arguments, sent)
@@ -55,14 +59,21 @@ def _call(connection: Connection, listed: Listed, context: Context, arguments: M
 
 
 def _fits(server: Server, listing: Sequence[Listed], listed: Listed, text: str) -> bool:
-    """Some servers have dozens of tools, so only the few closest to the message are offered."""
+    """Some servers have dozens of tools, so a small model is offered only the few closest to the message."""
     words, name = content_words(text[:2000]), content_words(server.name)
 
-    def shared(tool: Listed) -> int:
-        return len(words & content_words(f"{tool['name']} {tool['description'][:300]}"))
+    def closeness(tool: Listed) -> float:
+        about = f"{tool['name'].replace('_', ' ')}: {tool['description'][:300]}"
+        return float(_vector(text[:1000]) @ _vector(about)) + 0.1 * len(words & content_words(about))
 
-    called_for = (name and name <= words) or words & content_words(" ".join(server.when)) or shared(listed) >= 2
-    return bool(called_for) and listed in sorted(listing, key=shared, reverse=True)[:_MOST_OFFERED]
+    named = (name and name <= words) or words & content_words(" ".join(server.when))
+    called_for = named or closeness(listed) >= _ALIKE
+    return bool(called_for) and listed in sorted(listing, key=closeness, reverse=True)[:_MOST_OFFERED]
+
+
+@lru_cache(256)
+def _vector(text: str) -> Vector:
+    return model.embed(text) if (model := encoder()) else np.zeros(1, np.float32)
 
 
 def _tools_of(desk: Desk, server: Server) -> list[Tool]:
@@ -77,6 +88,8 @@ def _tools_of(desk: Desk, server: Server) -> list[Tool]:
             partial(_call, connection, listed),
             partial(_fits, server, listing, listed),
             "reads" if server.local and listed["read_only"] else "sends",
+            lambda call, name=listed["name"]: f"Use {name} of the {server.name} server\n{spelt(call)}",  # type: ignore[misc]
+            acts=not listed["read_only"],
         )
         for listed in listing
     ]

@@ -10,7 +10,7 @@ from nightdesk.memory.words import clip, content_words
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.store.documents import Entry
 from nightdesk.store.markup import split_marks
-from nightdesk.tools.files import inside, page_of, text_of
+from nightdesk.tools.paths import inside, page_of, text_of
 from nightdesk.tools.skill_files import Skill, load_skills
 from nightdesk.tools.tool import Context, Tool, text_spec
 
@@ -79,7 +79,6 @@ def _use(context: Context, arguments: Mapping[str, Any]) -> Labelled:
 
 
 USE_SKILL = Tool(
-    text_spec("use_skill", "Load a skill's instructions, or a file beside them.", name="", file="?", start="?"),
+    text_spec("use_skill", "Load a skill, or a file beside it.", name="", file="?", start="?"),
     _use,
-    lambda _: False,
 )

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from nightdesk.agenda.approvals import Action, Asker
+from nightdesk.agenda.approvals import Action, Asker, spelt_out
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.models.protocol import ToolSpec
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
 
 class NotApproved(NightdeskError):
     """The owner said no, or was not there to ask."""
+
+    def __init__(self, message: str, waits_as: str = "") -> None:
+        super().__init__(message)
+        self.waits_as = waits_as  # the id of the request, if it is still open
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,24 @@ class Topic:
     name: str  # a list's name, a job's name, an event's UID or a fact's ref
 
 
+@dataclass(frozen=True)
+class WaitingCall:
+    """A call that the owner's next message may complete, with a "yes" or with one of the options."""
+
+    tool: str
+    arguments: Labelled  # as JSON
+    approval: str = ""  # the id of the request
+    options: tuple[str, ...] = ()
+    chosen: tuple[int, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"arguments": self.arguments.to_json()}
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> WaitingCall:
+        return cls(**{**saved, "arguments": Labelled.from_json(saved["arguments"])})
+
+
 @dataclass
 class Context:
     desk: Desk
@@ -60,6 +83,10 @@ class Context:
     receipts: list[Labelled] = field(default_factory=list)  # what this turn has changed
     topic: Topic | None = None  # comes from the conversation; a tool sets it to what it touched
     chosen: list[int] = field(default_factory=list)  # the owner's answers to a tool's "which one?"
+    acted: list[str] = field(default_factory=list)  # the tools that have changed or sent something
+    waiting: list[WaitingCall] = field(default_factory=list)
+    last_reply: Labelled | None = None
+    asked_to_keep: bool = False  # the message asks for something to be remembered
 
     def did(self, receipt: Labelled) -> Labelled:
         """Records a change, in words for the owner, who sees them only once the turn is committed."""
@@ -77,10 +104,15 @@ class Context:
         return self.read_the_web or any(part.origin is Origin.OUTSIDE for part in (self.message, *self.seen))
 
     def require_approval(self, kind: str, detail: str) -> None:
-        if not self.desk.approvals.allow(Action(kind, detail, self.derived("").sources), self.door.asker):
-            waiting = "" if self.door.asker else " The request waits in the inbox."
-            self.notes.append(f"Not approved, so I did not {kind}.{waiting}")
-            raise NotApproved(f"The owner has not approved this, so it was not done.{waiting}")
+        action = Action(kind, detail, self.derived("").sources)
+        if self.desk.approvals.allow(action, self.door.asker):
+            return
+        if self.door.asker:
+            self.notes.append(f"Not approved, so I did not {kind}.")
+            raise NotApproved("The owner has not approved this, so it was not done.")
+        how = "Say yes or no." if self.by_owner else "The request waits in the inbox."
+        self.notes.append(f"May I {kind}?\n{spelt_out(detail)}\n{how}")
+        raise NotApproved("It was not done. The owner is being asked, and has not approved it yet.", action.key[:6])
 
 
 @dataclass(frozen=True)
@@ -92,10 +124,19 @@ class Tool:
 
     spec: ToolSpec
     run: Callable[[Context, Mapping[str, Any]], Labelled]
-    fits: Callable[[str], object] | None = None  # offered only for a message that fits; None means always
+    fits: Callable[[str], object] | None = None  # for a small model: whether a message calls for this server's tool
     effect: Literal["reads", "changes", "sends"] = "reads"
     in_words: Callable[[Mapping[str, Any]], str] | None = None  # a call as the owner is asked to approve it
+    acts: bool = False  # it may change the world though it gives no receipt
     available: Callable[[Settings], object] = lambda _: True
+
+
+def spelt(arguments: Mapping[str, Any]) -> str:
+    """A call's arguments for the owner to read, one to a line."""
+    return "\n".join(
+        f"{name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+        for name, value in arguments.items()
+    )
 
 
 def text_spec(name: str, description: str, /, **parameters: str | tuple[str, ...]) -> ToolSpec:

@@ -12,7 +12,7 @@ from nightdesk.present.focus import Exchange, Focus
 from nightdesk.privacy.labels import Labelled, derive, fixed
 from nightdesk.privacy.secrets import mask
 from nightdesk.tools.tool import Context
-from nightdesk.turn.answering import Answer
+from nightdesk.turn.asking import Answer
 from nightdesk.turn.event import Event
 
 # With no model there is no context size to fold to.
@@ -62,7 +62,11 @@ def _present(context: Context, focus: Focus, answer: Answer) -> list[Labelled]:
 
 def _keep_in_focus(context: Context, focus: Focus, answer: Answer, reply: Labelled) -> None:
     said = replace(reply, text=reply.text or ("" if context.notes else "(no reply)"))
-    focus.exchanges.append(Exchange(context.message, answer.riders, said, context.has_read_outside))
+    receipts, tools = tuple(context.receipts), tuple(context.acted)
+    focus.exchanges.append(Exchange(context.message, answer.riders, said, context.has_read_outside, receipts, tools))
+    focus.topic = [context.topic.kind, context.topic.name] if context.topic else []
+    # With two questions open, a "yes" would not say which it answers.
+    focus.waiting = [call.to_json() for call in context.waiting] if len(context.waiting) == 1 else []
     focus.fold_to(_MOST_KEPT_TOKENS)
     focus.save(context.desk.mind)
 

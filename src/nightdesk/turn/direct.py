@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from nightdesk.present.focus import Focus
 from nightdesk.tools import desktop, reminders
-from nightdesk.tools.memory import save_fact
-from nightdesk.tools.tool import Context
+from nightdesk.tools.memory import keep
+from nightdesk.tools.tool import Context, WaitingCall
 from nightdesk.turn.intake import Intake
+from nightdesk.turn.waiting import complete
 
 _POLITE = r"(?:(?:ok(?:ay)?|oh|and|also|hey|btw|please|pls)\W+)*(?P<asking>(?:can|could|would|will) you (?:please )?)?"
 _REMEMBER = re.compile(
@@ -27,22 +28,25 @@ def _remember(context: Context, intake: Intake, focus: Focus) -> str | None:
     if fact := asked["fact"]:
         if _NOT_A_FACT.match(fact) and not re.search(r"(?:that|[:,])\s*$", context.message.text[: asked.start("fact")]):
             return None
-        keep = replace(
+        fact_said = replace(
             context.message,
             text=fact[0].upper() + fact[1:] if fact.split()[0].isalpha() and fact.split()[0].islower() else fact,
         )
     elif intake.attached:
         return ""  # attaching has kept it
     elif focus.exchanges:
-        keep = focus.exchanges[-1].said
+        fact_said = focus.exchanges[-1].said
     else:
         return "Remember what? Say: remember that ..."
-    save_fact(context, keep, public=intake.released)
+    keep(context, fact_said, public=intake.released)
     return ""
 
 
 def handle_directly(context: Context, intake: Intake, focus: Focus) -> str | None:
     """The reply, or None if this is one for a model. An empty reply means that the turn's notes say it all."""
+    for saved in focus.waiting:
+        if (reply := complete(context, WaitingCall.from_json(saved))) is not None:
+            return reply
     if (reply := reminders.handle(context)) is not None:
         return reply
     if (reply := _remember(context, intake, focus)) is not None:

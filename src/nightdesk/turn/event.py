@@ -33,13 +33,18 @@ class Outcome:
     sources: tuple[Entry, ...] = ()  # the memories that reached the prompt
     notes: list[str] | tuple[str, ...] = ()  # what was saved or done; complete once the turn is committed
     greetings: tuple[Labelled, ...] = ()
+    is_receipt: bool = False  # code wrote the reply, so it was not streamed
 
     def to_json(self) -> dict[str, Any]:
         return {
             "reply": self.reply.text,
             "route": self.route,
             "reason": self.reason,
-            "sources": [{"path": entry.path, "line": entry.line, "text": entry.text} for entry in self.sources],
+            "sources": [
+                {"path": entry.path, "line": entry.line, "text": entry.text}
+                | ({"page": entry.page, "sheet": entry.sheet} if entry.part else {})
+                for entry in self.sources
+            ],
             "private": self.reply.private,
             "notes": list(self.notes),
             "greetings": [greeting.text for greeting in self.greetings],

@@ -71,5 +71,5 @@ def take_in(desk: Desk, event: Event, focus: Focus, change: Change) -> Intake:
 def _with_attachments(desk: Desk, event: Event, change: Change, intake: Intake) -> Intake:
     from nightdesk.body.attachments import attach
 
-    attached = [attach(desk, change, path, intake.message.sources) for path in event.attachments]
+    attached = [attach(desk, change, path, intake.message) for path in event.attachments]
     return replace(intake, attached=tuple(a.text for a in attached), images=tuple(a.image for a in attached if a.image))

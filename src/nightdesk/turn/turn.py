@@ -18,8 +18,9 @@ from nightdesk.present.prompt import Material
 from nightdesk.present.recollection import recollect
 from nightdesk.privacy.labels import Labelled, derive, fixed
 from nightdesk.store.writing import Change
-from nightdesk.tools.tool import Context, Door
-from nightdesk.turn.answering import Answer, answer
+from nightdesk.tools.tool import Context, Door, Topic
+from nightdesk.turn.answering import answer
+from nightdesk.turn.asking import Answer
 from nightdesk.turn.closing import close
 from nightdesk.turn.direct import handle_directly
 from nightdesk.turn.event import WITHOUT_A_MODEL, Event, Outcome
@@ -44,6 +45,8 @@ def _take(desk: Desk, event: Event, focus: Focus, door: Door, change: Change | N
         intake = take_in(desk, event, focus, change)
         context = Context(desk, change, intake.message, door, by_owner, seen=list(intake.attached))
         context.read_the_web = any(exchange.read_outside for exchange in focus.exchanges)
+        context.topic = Topic(*focus.topic) if focus.topic else None  # type: ignore[arg-type]
+        context.last_reply = focus.exchanges[-1].reply if focus.exchanges else None
         greetings = _greet(context) if by_owner else []
         try:
             result: Answer | NightdeskError = _respond(context, event, intake, focus)
@@ -55,8 +58,9 @@ def _take(desk: Desk, event: Event, focus: Focus, door: Door, change: Change | N
         raise result
 
     reply, notes = result.reply, context.notes
-    if not reply.text and not result.from_model:
-        reply, notes = replace(reply, text="\n".join(notes)), []
+    if not reply.text and (said := [receipt.text for receipt in context.receipts] or notes):
+        reply = derive("\n".join(said), reply, *context.receipts)
+        notes = [note for note in notes if note not in said]
     return Outcome(
         reply,
         result.route,
@@ -64,6 +68,7 @@ def _take(desk: Desk, event: Event, focus: Focus, door: Door, change: Change | N
         tuple(dict.fromkeys(hit.entry for hit in context.hits)),
         notes,
         tuple(greetings),
+        is_receipt=not result.reply.text,
     )
 
 

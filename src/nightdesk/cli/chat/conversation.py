@@ -16,7 +16,7 @@ from nightdesk.rhythm.daemon import accompany, show_unread
 _OWN_COMMANDS = {
     "private": "Keep this message on this machine: /private TEXT",
     "cloud": "Send this message to Claude: /cloud TEXT",
-    "attach": "Attach a picture or a recording to the next message: /attach FILE",
+    "attach": "Attach a document, a picture or a recording to the next message: /attach FILE",
     "new": "Start a new conversation",
     "help": "List these commands",
     "quit": "Leave; so does Ctrl-D",

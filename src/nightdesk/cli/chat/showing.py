@@ -9,7 +9,7 @@ from nightdesk.turn.event import Outcome
 
 
 def _footer(outcome: Outcome) -> str:
-    places = ", ".join(entry.place for entry in outcome.sources)
+    places = ", ".join(dict.fromkeys(entry.place for entry in outcome.sources))
     return f"[{outcome.route}: {outcome.reason}{f' | from {places}' if places else ''}]"
 
 
@@ -41,7 +41,7 @@ def take_and_show(
             text, new=new, private=private, attachments=attachments, on_text=on_text, asker=asker if ask_owner else None
         )
         screen.end()
-        if not streamed or outcome.route == "none":
+        if not streamed or outcome.route == "none" or outcome.is_receipt:
             call.emit(None, outcome.reply.text)
         for line in (*outcome.notes, _footer(outcome)):
             screen.aside(line)

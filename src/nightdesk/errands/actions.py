@@ -1,0 +1,133 @@
+"""Errands that change something. Each gives its receipt, or raises NothingFits."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from nightdesk.agenda.periods import find_period
+from nightdesk.errands import forms
+from nightdesk.errands.forms import fill
+from nightdesk.memory.matching import best_matches
+from nightdesk.memory.words import clip, content_words
+from nightdesk.models.protocol import Model
+from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.recall.search import RELEVANT, Filters
+from nightdesk.store.layout import MEMORY
+from nightdesk.tools.catalogue import built_in
+from nightdesk.tools.loop import call_tool
+from nightdesk.tools.memory import keep
+from nightdesk.tools.tool import Context, NothingFits
+
+Action = Callable[[Context, Model | None], Labelled]
+
+
+def use(context: Context, tool: str, **arguments: str) -> Labelled:
+    return call_tool(context, built_in(tool), arguments)
+
+
+def _copied(context: Context, words: str) -> str:
+    """What a model fills in must come from the message."""
+    if not (wanted := content_words(words)) or len(wanted - content_words(context.message.text)) > len(wanted) // 3:
+        raise NothingFits("I could not work out the details. Please say it another way.")
+    return words
+
+
+def add_to_list(context: Context, model: Model | None) -> Labelled:
+    said = context.message.text
+    filled = fill(model, forms.LIST_ITEMS, [context.message])
+    named = bool(best_matches(filled["list"], [said], by_meaning=False))
+    follows_on = context.topic and context.topic.kind == "list"
+    usual = filled["list"] if filled["list"] in ("shopping", "to-do") and not follows_on else ""
+    return use(
+        context,
+        "edit_list",
+        action="add",
+        items=_copied(context, filled["items"]),
+        list=filled["list"] if named else usual,
+    )
+
+
+def tick_off(context: Context, _: Model | None) -> Labelled:
+    return use(context, "edit_list", action="tick", items=context.message.text)
+
+
+def take_off_list(context: Context, _: Model | None) -> Labelled:
+    return use(context, "edit_list", action="remove", items=context.message.text)
+
+
+def remind(context: Context, model: Model | None) -> Labelled:
+    from nightdesk.tools.reminder_requests import time_and_rest
+
+    message = context.message
+    if found := time_and_rest(message.text, context.change.clock.now()):
+        task = fill(model, forms.REMINDER_TASK, [message])["task"]
+        return use(context, "remind", when=found[0], task=_copied(context, task))
+    hits = context.desk.recall.search(message.text, 2, floor=RELEVANT)
+    records = [
+        replace(hit.text, text=f"Record: {clip(hit.text.text, 200)}") for hit in hits if hit.text.origin is Origin.OWNER
+    ]
+    filled = fill(model, forms.REMINDER, [*records, message])
+    if not content_words(filled["when"]) <= content_words(" ".join(part.text for part in (*records, message))):
+        raise NothingFits("When should I remind you? Say it with the time: “tomorrow at 9 to call the bank”.")
+    context.seen += records
+    return use(context, "remind", when=filled["when"], task=_copied(context, filled["task"]))
+
+
+def start_routine(context: Context, _: Model | None) -> Labelled:
+    return use(context, "routine", when=context.message.text, request=context.message.text)
+
+
+def _change_reminder_or_event(context: Context, action: str) -> Labelled:
+    said = context.message.text
+    tries = [("edit_reminder", {"which": said}), ("edit_calendar", {"title": said})]
+    for tool, which in reversed(tries) if context.topic and context.topic.kind == "event" else tries:
+        with suppress(NothingFits):
+            return use(context, tool, action=action, **which, **({"when": said} if action == "move" else {}))
+    raise NothingFits(f"I found no reminder or event to {action} by those words, so nothing was changed.")
+
+
+def move(context: Context, _: Model | None) -> Labelled:
+    return _change_reminder_or_event(context, "move")
+
+
+def cancel(context: Context, _: Model | None) -> Labelled:
+    return _change_reminder_or_event(context, "cancel")
+
+
+def pause(context: Context, _: Model | None) -> Labelled:
+    return use(context, "edit_reminder", action="pause", which=context.message.text)
+
+
+def resume(context: Context, _: Model | None) -> Labelled:
+    return use(context, "edit_reminder", action="resume", which=context.message.text)
+
+
+def add_event(context: Context, model: Model | None) -> Labelled:
+    if not find_period(context.message.text, context.change.clock.now(), "ahead"):
+        raise NothingFits("When is it? Say it with the day: “add lunch with Sam on Friday at 1 to my calendar”.")
+    title = fill(model, forms.EVENT_TITLE, [context.message])["title"]
+    return use(context, "edit_calendar", action="add", title=_copied(context, title), when=context.message.text)
+
+
+def remember(context: Context, model: Model | None) -> Labelled:
+    """If the model's wording cannot be trusted, the owner's own is kept."""
+    message, last = context.message, context.last_reply
+    proposed = [replace(last, text=f"Proposed: {clip(last.text, 600)}")] if last and last.text else []
+    context.asked_to_keep = True
+    fact = fill(model, forms.FACT, [*proposed, message])["fact"]
+    with suppress(NothingFits):
+        return use(context, "remember", fact=fact)
+    if proposed and content_words(fact) & content_words(proposed[0].text) - content_words(message.text):
+        raise NothingFits("I am not sure what to keep, so I have saved nothing. Say: remember that ...")
+    return keep(context, message)
+
+
+def correct(context: Context, model: Model | None) -> Labelled:
+    message, last = context.message, context.last_reply
+    about = f"{message.text} {clip(last.text, 200)}" if last else message.text
+    hits = context.desk.recall.search(about, 1, filters=Filters(path=MEMORY), floor=RELEVANT)
+    if not hits:
+        raise NothingFits("I hold no fact on that, so nothing was changed. To keep one, say: remember that ...")
+    old = hits[0].text
+    new = fill(model, forms.CORRECTION, [derive(f"Saved: {old.text}", old), message])["fact"]
+    return use(context, "correct", old=old.text, new=new)

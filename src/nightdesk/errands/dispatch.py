@@ -1,0 +1,100 @@
+"""Decides, from the head's reading of a message, which errand to run for a small model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from nightdesk.errands import actions, lookups
+from nightdesk.errands.lookups import NO_GUESSING, Briefing, Lookup
+from nightdesk.errors import UsageError
+from nightdesk.models.protocol import Model
+from nightdesk.privacy.labels import Labelled
+from nightdesk.tools.loop import labelled_error
+from nightdesk.tools.tool import Context, NotApproved, NothingFits
+
+_SURE, _WORTH_TRYING = 0.55, 0.15
+
+
+@dataclass(frozen=True)
+class Errand:
+    tool: str
+    run: Lookup | None = None  # None: the model calls the tool itself, with the conversation in view
+    changes: bool = False
+    may_be_a_remark: bool = False  # if nothing fits, it was only talk
+
+
+ERRANDS = {
+    "list_add": Errand("edit_list", actions.add_to_list, True),
+    "list_done": Errand("edit_list", actions.tick_off, True, may_be_a_remark=True),
+    "list_remove": Errand("edit_list", actions.take_off_list, True),
+    "remind": Errand("remind", actions.remind, True),
+    "routine": Errand("routine", actions.start_routine, True),
+    "move": Errand("edit_reminder", actions.move, True),
+    "cancel": Errand("edit_reminder", actions.cancel, True),
+    "pause": Errand("edit_reminder", actions.pause, True),
+    "resume": Errand("edit_reminder", actions.resume, True),
+    "event_add": Errand("edit_calendar", actions.add_event, True),
+    "remember": Errand("remember", actions.remember, True),
+    "correct": Errand("correct", actions.correct, True, may_be_a_remark=True),
+    "list_show": Errand("show_list", lookups.show_list),
+    "reminders_show": Errand("reminders", lookups.show_reminders),
+    "calendar_show": Errand("calendar", lookups.show_calendar),
+    "calendar_find": Errand("calendar", lookups.question),
+    "recall": Errand("search_memory", lookups.question),
+    "past_day": Errand("look_back", lookups.what_happened),
+    "past_before": Errand("search_memory", lookups.what_held_before),
+    "past_count": Errand("search_memory", lookups.how_often),
+    "about": Errand("look_back", lookups.all_about),
+    "open_note": Errand("read_file", lookups.open_note),
+    "list_files": Errand("list_files", lookups.show_files),
+    "write_file": Errand("write_file", changes=True),
+    "web_search": Errand("search_web"),
+    "read_page": Errand("read_page"),
+    "run_command": Errand("run_command", changes=True),
+    "desktop": Errand("desktop", changes=True),
+    "read_self": Errand("read_self"),
+}
+ABOUT_THEIR_LIFE = ("recall", "calendar_find", "past_day", "past_before", "past_count", "about")
+
+
+def asks_about_their_life(likely: Mapping[str, float]) -> bool:
+    return sum(likely.get(name, 0) for name in ABOUT_THEIR_LIFE) >= 0.5
+
+
+def asks_for_a_change(likely: Mapping[str, float]) -> float:
+    return sum(chance for name, chance in likely.items() if name in ERRANDS and ERRANDS[name].changes)
+
+
+def run_errand(context: Context, model: Model | None, likely: Mapping[str, float]) -> Labelled | Briefing:
+    """The reply, or what the model needs to give one.
+
+    The head often confuses two errands of a kind, such as ticking off and cancelling. So it need only be sure
+    that the message asks for a change, or for a reading; the files then show which errand fits.
+    """
+    changing = asks_for_a_change(likely)
+    changes = changing >= _SURE
+    worth_trying = [ERRANDS[name] for name, chance in likely.items() if name in ERRANDS and chance >= _WORTH_TRYING]
+    if not changes and 1 - changing - likely.get("talk", 1) < _SURE:
+        unsure = [errand.tool for errand in worth_trying if errand.changes or not errand.run]
+        return Briefing(tools=list(dict.fromkeys(unsure)))
+    return try_errands(context, model, [errand for errand in worth_trying if errand.changes == changes])
+
+
+def try_errands(context: Context, model: Model | None, errands: list[Errand]) -> Labelled | Briefing:
+    """The first that fits. If none does, the reply says why the likeliest did not."""
+    refusal = NothingFits("I could not tell what to do, so nothing was changed.")
+    for errand in errands:
+        if errand.run is None:
+            if errand is errands[0]:
+                return Briefing(tools=[errand.tool], must_call=True)
+            continue
+        try:
+            return errand.run(context, model)
+        except NothingFits as error:
+            refusal = error if errand is errands[0] else refusal
+        except NotApproved:
+            return context.derived("")
+        except UsageError as error:
+            return labelled_error(context, error)
+    if not errands or not errands[0].changes:
+        return Briefing(advice=NO_GUESSING if errands else "")
+    return Briefing() if errands[0].may_be_a_remark or not model else labelled_error(context, refusal)

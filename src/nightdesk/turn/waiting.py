@@ -1,0 +1,41 @@
+"""Completes the call that waited for the owner's "yes", or for their choice among options."""
+
+import json
+import re
+from contextlib import suppress
+
+from nightdesk.errors import NightdeskError, UsageError
+from nightdesk.tools.tool import Context, NotApproved, WaitingCall
+
+_YES = re.compile(r"(?:(?:yes|yeah|yep|y|ok(?:ay)?|sure|please|go ahead|do it|once)\W*)+", re.I)
+_NO = re.compile(r"(?:(?:no|nope|n|don['’]?t|do not|cancel)\W*)+(?:thanks\W*)?", re.I)
+
+
+def complete(context: Context, call: WaitingCall) -> str | None:
+    """The reply, or None if the message is no answer."""
+    from nightdesk.agenda.when.replies import picked_option
+
+    said = context.message.text[:200]
+    if call.approval and ((agrees := _YES.fullmatch(said)) or _NO.fullmatch(said)):
+        with suppress(UsageError):  # It may have been answered from the inbox meanwhile.
+            context.desk.approvals.answer(call.approval, "once" if agrees else "no")
+        return _run(context, call) if agrees else "All right, I have not done it."
+    if call.options and (picked := picked_option(said, call.options)) is not None:
+        context.chosen = [*call.chosen, picked]
+        return _run(context, call)
+    return None
+
+
+def _run(context: Context, call: WaitingCall) -> str:
+    from nightdesk.tools.catalogue import named_tools
+    from nightdesk.tools.loop import call_tool, labelled_error
+
+    context.seen.append(call.arguments)
+    try:
+        result = call_tool(context, named_tools(context.desk, [call.tool])[0], json.loads(call.arguments.text))
+    except NotApproved:
+        return ""
+    except NightdeskError as error:
+        result = labelled_error(context, error)
+    context.seen.append(result)
+    return "" if result in context.receipts else result.text
