@@ -4,9 +4,11 @@ Run from the repository's top: python training/profile/train.py
 """
 
 import random
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+import yaml
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
@@ -16,7 +18,8 @@ from nightdesk.embedding.head import Head
 from nightdesk.memory.profile import HEAD_PATH, PLACES, features, kinds_in
 
 HERE = Path(__file__).parent
-JOINED = 400
+JOINED = 150
+FILLINGS = 8
 
 
 def lines(path):
@@ -27,6 +30,19 @@ def labelled(path):
     return [(set(kinds.split(",")) - {"none"}, text) for kinds, text in (line.split("\t") for line in lines(path))]
 
 
+def framed():
+    """Each frame of frames.yaml, filled several times."""
+    chance, given = random.Random(0), yaml.safe_load((HERE / "frames.yaml").read_text(encoding="utf-8"))
+
+    def filled(frame):
+        before, opened, rest = frame.partition("{")
+        slot, _, after = rest.partition("}")
+        return before + filled(chance.choice(given["fillers"][slot]) + after) if opened else frame
+
+    frames = [(set(kinds.split(",")) - {"none"}, frame) for kinds, some in given["frames"].items() for frame in some]
+    return [(kinds, filled(frame)) for kinds, frame in frames for _ in range(FILLINGS)]
+
+
 def joined(examples):
     """Bullets of two facts each."""
     chance = random.Random(0)
@@ -34,15 +50,20 @@ def joined(examples):
     return [(a[0] | b[0], f"{a[1].rstrip('.')}{chance.choice(['. ', '; '])}{b[1]}") for a, b in pairs]
 
 
+@cache
+def row_of(text):
+    return features(encoder(), text)
+
+
 def rows(examples):
-    return np.array([features(encoder(), text) for _, text in examples])
+    return np.array([row_of(text) for _, text in examples])
 
 
 def fit(examples):
-    examples = examples + joined(examples)
+    examples = examples + joined(examples) + framed()
     table = csr_matrix(rows(examples))
     models = [
-        LogisticRegression(C=20, class_weight="balanced", solver="liblinear", random_state=0).fit(
+        LogisticRegression(C=20, solver="liblinear", random_state=0).fit(
             table, [kind in kinds for kinds, _ in examples]
         )
         for kind in PLACES

@@ -9,18 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
-from nightdesk.embedding.encoder import Encoder, Vector, encoder
+from nightdesk.embedding.encoder import Encoder, Vector, encoder, unit
 from nightdesk.embedding.head import Head
 from nightdesk.embedding.wording import hashed_wording
-from nightdesk.memory.entries import Entry
 from nightdesk.notices import progress
 from nightdesk.store.files import write_atomically
 from nightdesk.store.mind import Mind
+from nightdesk.store.records import Entry
 
 HEAD_PATH = Path(__file__).with_name("profile.npz")
 # How many facts of each kind a profile holds, most essential first.
 PLACES = {"name": 1, "home": 1, "work": 2, "household": 3, "wish": 4}
-_SURE = 0.6
+_SURE = 0.5
+_EMBEDDING_STRETCH = 1.5
 _WORDING_SLOTS = 2048
 
 
@@ -46,7 +47,9 @@ def profile_facts(mind: Mind, facts: Sequence[Entry]) -> list[Entry]:
 
 def features(model: Encoder, text: str) -> Vector:
     plain = text.replace("*", "")
-    return np.concatenate([model.embed(plain), hashed_wording(plain, _WORDING_SLOTS)])
+    # The first tokens say whom a fact is about, which the mean of them all blurs.
+    opening = unit(model.tokens(plain)[0][1:4].mean(axis=0))
+    return np.concatenate([model.embed(plain) * _EMBEDDING_STRETCH, opening, hashed_wording(plain, _WORDING_SLOTS)])
 
 
 def kinds_in(scores: Mapping[str, float]) -> list[str]:
