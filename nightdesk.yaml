@@ -72,6 +72,14 @@ recall:
   ## A Chroma server to use instead of the embedded one, as http://host:port.
   #chroma_server: ""
 
+documents:
+  ## Folders outside the mind to search and read, such as ~/Documents/House. They are never changed.
+  #folders: []
+  ## A larger document is not read.
+  #largest_mb: 50
+  ## Tesseract's language for scanned pages, such as deu or eng+por.
+  #ocr_language: "eng"
+
 rhythm:
   ## When the heartbeat runs. Write off for all day.
   #active_hours: "07:00-22:00"
@@ -149,6 +157,8 @@ tools:
   #command_seconds: 60.0
   ## Let it read pages on this machine and your own network.
   #private_addresses: false
+  ## The address of your SearXNG, such as http://localhost:8888. It turns on web search.
+  #searxng: ""
   ## MCP servers, each with `name` and `command` or `url`; optionally `local`, `env`, `token_env`, `when`.
   #servers: []
 

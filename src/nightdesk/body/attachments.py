@@ -1,4 +1,4 @@
-"""A picture or a recording becomes an entry of words, with the file kept beside it."""
+"""An attached file becomes words for the turn. A picture or a recording also gets an entry, with the file beside it."""
 
 import hashlib
 import io
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nightdesk.body import extras
+from nightdesk.body.attached_documents import attach_document
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.memory.entries import add_entry
@@ -14,24 +15,29 @@ from nightdesk.models.prompts import prompt
 from nightdesk.models.protocol import Image, Message, ModelError, Request
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Labelled, Origin, fixed
+from nightdesk.sources.formats import has_suffix
 from nightdesk.store.writing import Change
 
 FOLDER = "memory/media"
 MOST_BYTES = 50 * 2**20  # It goes into git for good.
 LONGEST_SIDE_READ, LONGEST_SIDE_SHOWN = 2600, 1280
+_OTHER_OFFICE = (".doc", ".xls", ".ppt", ".pptx", ".odt", ".ods", ".rtf", ".pages", ".numbers")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|BM.{4}\0{4}|II\*\0|MM\0\*|RIFF.{4}WEBP|.{4}ftypavif", re.S)
 
 
 @dataclass(frozen=True)
 class Attachment:
-    text: Labelled  # private outside text, whose source is the new entry
+    text: Labelled  # outside text, whose first source is the new entry
     image: Image | None
 
 
-def attach(desk: Desk, change: Change, path: Path | str, sources: tuple[str, ...]) -> Attachment:
-    """`sources` are those of the message that it came with, so that the two are forgotten together."""
+def attach(desk: Desk, change: Change, path: Path | str, message: Labelled) -> Attachment:
+    """The file takes the sources of the message that it came with, so that the two are forgotten together."""
     path = Path(path).expanduser()
     content = _read(path)
+    if _is_document(path, content):
+        return Attachment(attach_document(desk, change, path, content, message), None)
     kind, image = "Recording", None
     if _PICTURE.match(content):
         kind, (words, image) = "Picture", _look_at(desk, path, content)
@@ -45,15 +51,24 @@ def attach(desk: Desk, change: Change, path: Path | str, sources: tuple[str, ...
     ref = next((entry.ref for entry in change.document(notes).entries if entry.meta.get("media") == kept), None)
     change.write(kept, content)
     ref = ref or add_entry(
-        change, notes, Labelled(text, True, Origin.OUTSIDE, sources), meta={"since": today, "media": kept}
+        change, notes, Labelled(text, True, Origin.OUTSIDE, message.sources), meta={"since": today, "media": kept}
     )
     return Attachment(Labelled(text, True, Origin.OUTSIDE, (ref,)), image)
+
+
+def _is_document(path: Path, content: bytes) -> bool:
+    """Any text is, whatever its name."""
+    if path.suffix.lower() in _OTHER_OFFICE:
+        raise UsageError(f"{path} is in a format that is not read. Save it as PDF, .docx or .xlsx.")
+    if has_suffix(path.name) or content.startswith(b"%PDF"):
+        return True
+    return bool(content) and not _PICTURE.match(content) and not _CONTROL.search(content[:4096])
 
 
 def _read(path: Path) -> bytes:
     try:
         if not path.is_file():
-            raise UsageError(f"{path} is not a file. Give the path of a picture or a recording.")
+            raise UsageError(f"{path} is not a file. Give the path of a document, a picture or a recording.")
         if path.stat().st_size > MOST_BYTES:
             raise UsageError(
                 f"{path} is over {MOST_BYTES // 2**20} MB, too large to keep in git. "

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -125,10 +126,12 @@ class Classifier:
             return False
         file = PurePosixPath(path.casefold())
         return any(
-            fnmatchcase(name, str(PurePosixPath(pattern.casefold().replace("\\", "/").strip("/"))))
+            fnmatchcase(name, str(PurePosixPath(os.path.expanduser(pattern).casefold().replace("\\", "/").strip("/"))))
             for pattern in patterns
             for place in (file, *file.parents[:-1])
-            for name in (str(place), place.name)
+            # A file in a listed folder may be named from any folder above it.
+            for first in (range(1, len(place.parts)) if file.is_absolute() else (0, -1))
+            for name in ("/".join(place.parts[first:]),)
         )
 
     @property

@@ -5,7 +5,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from nightdesk.sources.places import source_files
 from nightdesk.store.layout import BORROWED_FILES, MEMORY
+from nightdesk.store.mind import Mind
 
 _FILES = (MEMORY, *BORROWED_FILES)
 _FOLDERS = ("memory", "dreams")
@@ -42,9 +44,9 @@ def _walk(root: Path, folder: str, found: dict[str, int], above: tuple[tuple[int
                 os.close(handle)
 
 
-def stamps(root: Path) -> dict[str, int]:
+def stamps(mind: Mind) -> dict[str, int]:
     """Each indexed file, with a number that changes when the file does."""
-    found: dict[str, int] = {}
+    root, found = mind.root, {path: _stamp(status) for path, status in source_files(mind)}
     for name in _FILES:
         with suppress(OSError):
             found[name] = _stamp(os.stat(f"{root}/{name}"))

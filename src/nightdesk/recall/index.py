@@ -1,5 +1,6 @@
 """One process's view of the shared index: fresh at every use, with vectors and labels filled in as needed."""
 
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -14,6 +15,9 @@ from nightdesk.recall.files import stamps
 from nightdesk.recall.meaning import Meaning
 from nightdesk.recall.table import Table
 from nightdesk.recall.vectors import Vectors
+from nightdesk.sources import provenance
+from nightdesk.sources.formats import MARKDOWN, has_suffix
+from nightdesk.sources.places import WORKSPACE, is_source
 from nightdesk.store.lock import Busy
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry
@@ -26,6 +30,7 @@ if TYPE_CHECKING:
 _WHILE_ONE_WAITS = 2000
 _NEWEST = 10
 _AT_ONCE = 64
+_READING_SECONDS = 20
 
 
 class Index:
@@ -42,13 +47,30 @@ class Index:
         found = None if self.database.model == "none" else encoder(self.database.model)
         return Meaning(found) if found else None
 
-    def refresh(self) -> None:
+    def refresh(self, patient: bool = False) -> None:
+        """Unless `patient`, documents are read for a few seconds only, and the rest wait for the next look."""
         self.table.catch_up()
-        found, known = stamps(self._mind.root), self.table.stamps
-        if found != known:
-            changed = {path for path, _ in found.items() ^ known.items()}
-            indexing.update(self._mind, self.database, list(changed), changed & found.keys())
-            self.table.catch_up()
+        found, known = stamps(self._mind), self.table.stamps
+        if found == known:
+            return
+        changed = {path for path, _ in found.items() ^ known.items()}
+        documents = {path for path in changed & found.keys() if is_source(path) and not has_suffix(path, MARKDOWN)}
+        unread = indexing.update_documents(self._mind, self.database, documents, None if patient else _READING_SECONDS)
+        rest = changed - documents
+        indexing.update(self._mind, self.database, [*rest, *(unread & known.keys())], rest & found.keys())
+        self.table.catch_up()
+        if unread:
+            warn(f"{len(unread):,} documents are not searched yet. `nightdesk index` reads them all.")
+        # Git keeps a deleted note, but the index may hold the only copy of a deleted document's text.
+        if any(os.path.isabs(path) or not has_suffix(path, MARKDOWN) for path in known.keys() - found.keys()):
+            self.database.wipe_free_space()
+
+    def with_provenance(self, entries: Mapping[int, Entry]) -> Mapping[int, Entry]:
+        """It is looked up at each use, since a file's record can change while the file does not."""
+        if not (own := {at: entry for at, entry in entries.items() if entry.path.startswith(WORKSPACE)}):
+            return entries
+        made = provenance.applied(self._mind.document(provenance.PATH), list(own.values()))
+        return {**entries, **dict(zip(own, made, strict=True))}
 
     def unembedded(self) -> int:
         return int(self.database.value("SELECT count(*) FROM unembedded"))
@@ -117,7 +139,8 @@ class Index:
             with self.database.writing():
                 self._keep(sure)
         known |= {number: private for private, _, number in labels}
-        return {position: bool(known[number]) for position, number in ids.items()}
+        marked = self.with_provenance(entries)
+        return {position: bool(known[number] or marked[position].marked) for position, number in ids.items()}
 
     def close(self) -> None:
         self.chroma.close()

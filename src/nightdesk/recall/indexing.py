@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import time
 from datetime import date
 
 import numpy as np
@@ -12,10 +13,11 @@ from nightdesk.recall.database import AMONG, Database, decoding, listed
 from nightdesk.recall.entities import read_entities
 from nightdesk.recall.files import settled_stamp
 from nightdesk.recall.meaning import title_of
-from nightdesk.recall.rows import ROW, Rows, rows_of
+from nightdesk.recall.rows import ROW, Rows, is_document, rows_of
 from nightdesk.recall.words import words
+from nightdesk.sources.places import is_source
 from nightdesk.store.mind import Mind
-from nightdesk.store.records import ASSISTANT, OWNER, Entry
+from nightdesk.store.records import ASSISTANT, OWNER, Document, Entry
 
 _FILES_AT_ONCE = 50
 _BY_ENTRY = ("unembedded", "vectors", "withheld", "links", "mentions", "relations")
@@ -63,6 +65,43 @@ def update(mind: Mind, database: Database, paths: list[str], present: set[str]) 
                 _drop_entries(database, gone)
 
 
+def update_documents(mind: Mind, database: Database, paths: set[str], seconds: float | None) -> set[str]:
+    """Each is read before the index is locked, since a scan takes a while. Returns those that there was no time for."""
+    unread, began = set(paths), time.monotonic()
+    with progress("Reading documents", len(paths)) as advance:
+        for path in sorted(paths, key=lambda path: (not path.startswith("workspace/"), path)):
+            if seconds is not None and time.monotonic() - began > seconds:
+                break
+            if not _is_indexed(database, path, stamp := settled_stamp(mind.root / path)):
+                document = _document(mind, path)
+                with database.writing():
+                    _drop_entries(database, _store(database, document, stamp))
+            unread.remove(path)
+            advance(1)
+    return unread
+
+
+def retry_documents(database: Database) -> None:
+    """Those that had a problem are read again at the next look, as Tesseract or a setting may have changed."""
+    troubled = database.column("SELECT path FROM files WHERE problems != '[]'")
+    with database.writing():
+        for name in (name for name in troubled if is_source(os.fsdecode(name))):
+            database.execute("UPDATE files SET stamp = NULL WHERE path = ?", (name,))
+
+
+def _document(mind: Mind, path: str) -> Document:
+    if not is_source(path):
+        return mind.document(path)
+    from nightdesk.sources.reading import read_source
+
+    return read_source(mind, path)
+
+
+def _is_indexed(database: Database, path: str, stamp: int | None) -> bool:
+    """Another process may have been quicker."""
+    return stamp is not None and stamp == database.value("SELECT stamp FROM files WHERE path = ?", os.fsencode(path))
+
+
 def _drop_file(database: Database, path: str) -> list[int]:
     rows = database.value("SELECT rows FROM files WHERE path = ?", os.fsencode(path))
     database.execute("DELETE FROM files WHERE path = ?", (os.fsencode(path),))
@@ -70,20 +109,23 @@ def _drop_file(database: Database, path: str) -> list[int]:
 
 
 def _read_file(mind: Mind, database: Database, path: str) -> list[int]:
+    stamp = settled_stamp(mind.root / path)
+    return [] if _is_indexed(database, path, stamp) else _store(database, _document(mind, path), stamp)
+
+
+def _store(database: Database, document: Document, stamp: int | None) -> list[int]:
     """Returns the ids of the entries that the file no longer holds."""
-    name, stamp = os.fsencode(path), settled_stamp(mind.root / path)  # a file's name need not be valid text
+    name = os.fsencode(document.path)  # a file's name need not be valid text
     known = database.execute("SELECT stamp, digest, keys, rows FROM files WHERE path = ?", (name,)).fetchall()
     old_stamp, old_digest, old_keys, old_rows = known[0] if known else (None, None, b"", b"")
-    if stamp is not None and stamp == old_stamp:
-        return []  # another process was quicker
-    document = mind.document(path)
     problems = json.dumps([str(problem) for problem in document.problems])
-    digest = _digest(f"{document.header}{document.private}{problems}{document.entries[:1]}{document.body}")
+    content = document.body or document.entries
+    digest = _digest(f"{document.header}{document.private}{problems}{document.entries[:1]}{content}")
     if digest == old_digest:
         if stamp != old_stamp:
             database.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, name))
         return []
-    if not document.entries:
+    if not document.entries and not is_source(document.path):
         for problem in document.problems:
             warn(str(problem))
     rows = rows_in(old_rows, database)
@@ -127,7 +169,8 @@ def _add_entry(database: Database, entry: Entry, record: str) -> int:
         (number, kind, ref) for kind in ("from", "related", "by") for ref in entry.meta.get(kind, "").split(",") if ref
     ]
     database.executemany("INSERT INTO links VALUES (?, ?, ?)", links)
-    mentions, relations = read_entities(entry)
+    # The graph is of the owner's life, and a document's "I" is somebody else.
+    mentions, relations = ([], []) if is_document(entry) else read_entities(entry)
     database.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?)", [(number, *mention) for mention in mentions])
     database.executemany("INSERT INTO relations VALUES (?, ?, ?, ?, ?)", [(number, *link) for link in relations])
     return number

@@ -1,10 +1,16 @@
-"""Names the note or document that an entry is from."""
+"""Whole notes and documents in the index, and their names."""
 
+import json
+import os
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
 from nightdesk.memory.facts import ARCHIVE
 from nightdesk.store.layout import BORROWED_FILES, MEMORY
 from nightdesk.store.records import DAY, Entry
+
+if TYPE_CHECKING:
+    from nightdesk.recall.index import Index
 
 _OUR_RECORDS = (f"{ARCHIVE}/", "memory/self/", "memory/specialists/", "memory/media/", "dreams/")
 
@@ -22,3 +28,20 @@ def note_name(entry: Entry) -> str | None:
     file = PurePosixPath(entry.path.encode(errors="replace").decode())
     name = file.stem if file.suffix.lower() in (".md", ".markdown") else file.name
     return f"{name}, {entry.part}" if entry.part else name
+
+
+def entries_of(index: "Index", path: str) -> list[Entry]:
+    return list(index.table.entries(index.table.in_file(path)).values())
+
+
+def problems_of(index: "Index", path: str) -> list[str]:
+    return list(
+        json.loads(index.database.value("SELECT problems FROM files WHERE path = ?", os.fsencode(path)) or "[]")
+    )
+
+
+def titles(index: "Index") -> dict[str, str]:
+    """Each note's first heading, or nothing, by its path."""
+    paths = sorted(filter(is_note, index.table.stamps))
+    firsts = index.table.entries(at for path in paths for at in index.table.in_file(path)[:1]).values()
+    return dict.fromkeys(paths, "") | {e.path: e.headings[0] for e in firsts if e.headings and not e.sheet}

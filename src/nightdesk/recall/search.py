@@ -16,7 +16,7 @@ from nightdesk.embedding.encoder import Vector
 from nightdesk.errors import NightdeskError
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Labelled, origin_of
-from nightdesk.recall import database, hops, ordering
+from nightdesk.recall import database, hops, indexing, notes, ordering
 from nightdesk.recall.evidence import Evidence
 from nightdesk.recall.history import History
 from nightdesk.recall.hits import MOST_HITS, NEEDED, RELEVANT, Filters, Hit
@@ -24,6 +24,7 @@ from nightdesk.recall.index import Index
 from nightdesk.recall.query import read_query
 from nightdesk.recall.ranking import Candidate, Ranking, Weights, gather
 from nightdesk.recall.rows import ASIDE, DOCUMENT, FACT, category_of
+from nightdesk.sources.places import is_source
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry
 
@@ -66,31 +67,31 @@ class Recall:
         finally:
             self._looked.pop(threading.get_ident(), None)
 
-    def using(self, work: Callable[[Index], Result]) -> Result:
+    def using(self, work: Callable[[Index], Result], patient: bool = False) -> Result:
         """Runs `work` on the index, freshly compared with the files. A damaged one is rebuilt, and the work done again."""
         with self._turn:
             try:
                 try:
-                    return work(self._fresh())
+                    return work(self._fresh(patient))
                 except (sqlite3.Error, json.JSONDecodeError, UnicodeDecodeError) as error:
                     if isinstance(error, sqlite3.Error) and not database.is_damage(error):
                         raise
                     warn(f"The search index was damaged ({error}), so it is being rebuilt from your notes.")
                     self._discard()
-                    return work(self._fresh())
+                    return work(self._fresh(patient))
             except sqlite3.Error as error:
                 self.close()
                 advice = "Check the free space and the folder's permissions; it is safe to delete"
                 raise NightdeskError(f"Cannot use the index in {self._mind.index_dir}: {error}. {advice}.") from error
 
-    def _fresh(self) -> Index:
+    def _fresh(self, patient: bool) -> Index:
         looked = self._looked.get(thread := threading.get_ident())
         if self._index is None or not self._index.database.is_current():
             self.close()
             self._index = Index(self._mind, self._classifier, self._gate)
-        elif looked is not None and time.monotonic() - looked < _LOOK_LASTS_SECONDS:
+        elif looked is not None and not patient and time.monotonic() - looked < _LOOK_LASTS_SECONDS:
             return self._index
-        self._index.refresh()
+        self._index.refresh(patient)
         if looked is not None:
             self._looked[thread] = time.monotonic()
         return self._index
@@ -174,6 +175,27 @@ class Recall:
         """All the entries of one file, in order."""
         return self.using(lambda index: _hits(index, index.table.entries(index.table.in_file(path))))
 
+    def entries_of(self, path: str) -> list[Entry]:
+        """As `whole_note`, but without the labels, which can take time to work out."""
+        return self.using(lambda index: notes.entries_of(index, path))
+
+    def problems_of(self, path: str) -> list[str]:
+        """Why the file, or a part of it, could not be read."""
+        return self.using(lambda index: notes.problems_of(index, path))
+
+    def notes(self) -> dict[str, str]:
+        """The path of every note and document, with its first heading."""
+        return self.using(notes.titles)
+
+    def sources(self) -> dict[str, tuple[list[Entry], list[str]]]:
+        """The entries and problems of every file in the workspace and the listed folders, however long they take."""
+
+        def collect(index: Index) -> dict[str, tuple[list[Entry], list[str]]]:
+            paths = filter(is_source, index.table.stamps)
+            return {path: (notes.entries_of(index, path), notes.problems_of(index, path)) for path in paths}
+
+        return self.using(collect, patient=True)
+
     def between(self, since: date, until: date) -> list[Hit]:
         """All that the daily logs and dated notes hold for these days, in order. No facts, dreams or documents."""
 
@@ -216,7 +238,9 @@ class Recall:
         with self._turn:
             if rebuild:
                 self._discard()
-            return self.using(complete)
+            elif verify:
+                self.using(lambda index: indexing.retry_documents(index.database), patient=True)
+            return self.using(complete, patient=True)
 
     def scrub(self) -> None:
         """Leaves nothing on disk of entries that the files no longer hold."""
@@ -240,10 +264,12 @@ def _hits(index: Index, entries: Mapping[int, Entry], candidates: Sequence[Candi
     if candidates is None:
         candidates = [Candidate(position, 1.0) for position in entries]
     private = index.private({candidate.position: entries[candidate.position] for candidate in candidates})
-    hits = []
+    hits, entries = [], index.with_provenance(entries)
     for candidate in candidates:
         entry = entries[candidate.position]
-        text = Labelled(entry.text, private[candidate.position], origin_of(entry), (entry.ref,))
+        # What is made from a passage goes when its file's record does.
+        sources = (entry.ref, *entry.sources) if is_source(entry.path) else (entry.ref,)
+        text = Labelled(entry.text, private[candidate.position], origin_of(entry), sources)
         hits.append(Hit(entry, text, candidate.score, candidate.relevance, candidate.signals))
     return hits
 

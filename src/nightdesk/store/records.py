@@ -24,11 +24,11 @@ def day_in(text: str) -> datetime.date | None:
 @dataclass(frozen=True)
 class Problem:
     path: str
-    line: int
+    line: int  # 0: the whole file
     message: str
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.message}"
+        return f"{self.path}:{self.line}: {self.message}" if self.line else f"{self.path}: {self.message}"
 
 
 @dataclass(frozen=True)

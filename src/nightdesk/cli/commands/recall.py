@@ -121,6 +121,7 @@ def _as_json(hit: Hit, explain: bool) -> dict[str, object]:
     place = {"path": entry.path, "line": entry.line, "text": entry.text, "score": round(hit.score, 3)}
     about = {"private": hit.text.private, "relevance": round(hit.relevance, 3), "origin": hit.text.origin.value}
     told = {"speaker": entry.speaker, "date": entry.date, "headings": entry.headings}
+    place |= {"page": entry.page, "sheet": entry.sheet} if entry.part else {}
     return {**place, **about, **told, **({"signals": _signals(hit)} if explain else {})}
 
 
@@ -147,7 +148,10 @@ def _shown(hit: Hit, explain: bool) -> str:
 
 
 def index(call: Call) -> None:
+    from nightdesk.sources.places import folder_problems
+
     done = call.desk.recall.index(call.args.rebuild, verify=True)
+    done.problems.extend(folder_problems(call.mind))
     lines = [
         f"{done.entries:,} entries in {done.files:,} files: {done.embedded:,} newly embedded, {done.promoted:,} promoted to Chroma."
     ]
@@ -193,8 +197,11 @@ def graph(call: Call) -> None:
 
 
 def findings(desk: Desk) -> list[Finding]:
+    from nightdesk.sources.places import folder_problems, is_source
+
     state, model = desk.recall.summary(), desk.mind.settings.recall.embedding
     found = [Finding(True, f"Index: {state.entries:,} entries in {state.files:,} files.")]
+    found += [Finding(False, text) for text in (*filter(is_source, state.problems), *folder_problems(desk.mind))]
     if model == "none":
         return [*found, Finding(True, "Search is by keyword only, as recall.embedding is none.")]
     if not desk.recall.using(lambda index: index.meaning):

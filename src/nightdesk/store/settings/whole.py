@@ -10,6 +10,7 @@ from nightdesk.store.files import read_bytes
 from nightdesk.store.layout import FORMAT, SETTINGS
 from nightdesk.store.settings import setting
 from nightdesk.store.settings.desktop import DesktopSettings
+from nightdesk.store.settings.documents import DocumentSettings
 from nightdesk.store.settings.inner import InnerSettings
 from nightdesk.store.settings.models import CloudSettings, ModelSettings
 from nightdesk.store.settings.privacy import PrivacySettings
@@ -28,6 +29,7 @@ class Settings:
     cloud: CloudSettings = field(default_factory=CloudSettings)
     privacy: PrivacySettings = field(default_factory=PrivacySettings)
     recall: RecallSettings = field(default_factory=RecallSettings)
+    documents: DocumentSettings = field(default_factory=DocumentSettings)
     rhythm: RhythmSettings = field(default_factory=RhythmSettings)
     sleep: Sleep = field(default_factory=Sleep)
     inner: InnerSettings = field(default_factory=InnerSettings)

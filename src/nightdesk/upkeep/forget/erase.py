@@ -52,7 +52,8 @@ class Report:
 def erase(desk: Desk, plan: Plan, purge: bool = False) -> Report:
     """Also takes whatever has been made from the plan's entries since it was drawn up."""
     finish_interrupted(desk)
-    return _carry_out(desk, plan.target, secrets.token_hex(8) if purge else None, [])
+    report = _carry_out(desk, plan.target, secrets.token_hex(8) if purge else None, [])
+    return replace(report, left=list(dict.fromkeys([*plan.left, *report.left])))
 
 
 def is_interrupted(mind: Mind) -> bool:

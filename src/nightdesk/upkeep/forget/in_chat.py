@@ -1,6 +1,7 @@
 """Forgetting, asked for in chat. The request itself is never logged: it names the very thing."""
 
 import re
+from dataclasses import replace
 
 from nightdesk.agenda.approvals import Action, Asker
 from nightdesk.agenda.presence import log_paths
@@ -34,11 +35,13 @@ def forget_in_chat(desk: Desk, text: str, asker: Asker | None) -> str:
     assert asked
     if words := asked["what"] or asked["name"]:
         plan = find(desk, words)
-        plan = find_reworded(desk, words) if plan.is_empty else plan
+        plan = replace(find_reworded(desk, words), left=plan.left) if plan.is_empty else plan
     elif last := _last_message(desk.mind):
         plan = find_refs(desk, [last])
     else:
         return "Forget what? Say: forget about NAME."
+    if plan.is_empty and plan.left:
+        return "\n  ".join(["There is nothing that I can erase. Look at these yourself:", *plan.left])
     if plan.is_empty:
         return "I hold nothing with those words. Try one distinctive word: forget about NAME."
     if asker is None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from nightdesk.desk import Desk
@@ -11,13 +11,15 @@ from nightdesk.memory.words import content_words
 from nightdesk.notices import progress
 from nightdesk.privacy.corrections import wording
 from nightdesk.privacy.labels import Origin, origin_of
+from nightdesk.sources import provenance
+from nightdesk.sources.formats import BINARY, has_suffix
 from nightdesk.store import layout
 from nightdesk.store.documents import Document, Entry
 from nightdesk.store.files import read_bytes
 from nightdesk.store.history import commits
 from nightdesk.store.mind import Mind
-from nightdesk.tools import provenance
 from nightdesk.upkeep.forget import history, tombstones
+from nightdesk.upkeep.forget.documents import search_documents
 from nightdesk.upkeep.forget.objects import open_objects
 from nightdesk.upkeep.forget.redact import (
     Redaction,
@@ -76,7 +78,8 @@ class Plan:
             note = " (linked)" if match.derived and self.target.text else ""
             rows.append(f"{match.path}:{match.line}{note}  {text}" if match.line else f"{match.path}  ({text})")
         rows += [f"{layout.STATE}/{name}  (what it holds of this)" for name in self.state]
-        return "\n".join([*rows, *([f"git history  ({self.old_versions} file versions)"] if self.old_versions else [])])
+        rows += [f"git history  ({self.old_versions} file versions)"] if self.old_versions else []
+        return "\n".join([*rows, *(f"Stays: {line}" for line in self.left)])
 
 
 def find(desk: Desk, text: str, in_history: bool = False) -> Plan:
@@ -84,7 +87,9 @@ def find(desk: Desk, text: str, in_history: bool = False) -> Plan:
     letters = "".join(target.tokens)
     if len(letters) < 2 and letters.isascii():
         raise UsageError("Say what to forget: a name, a number or a few words, as they were written.")
-    return survey(desk.mind, target, in_history)
+    documents = search_documents(desk.recall, target)
+    plan = survey(desk.mind, target, in_history)
+    return replace(plan, left=[*plan.left, *(line for path, line in documents.items() if path not in plan.files)])
 
 
 def find_reworded(desk: Desk, text: str) -> Plan:
@@ -118,6 +123,8 @@ def survey(mind: Mind, target: Target, in_history: bool) -> Plan:
             continue
         if is_erasable(path) and (redaction := redact(target, path, content)):
             files[path] = redaction
+        elif path.startswith("workspace/") and has_suffix(path, BINARY):
+            continue  # `search_documents` reads these
         elif too_big:
             left.append(f"{path} (not searched: over {layout.MAX_FILE_BYTES // 2**20} MB)")
         elif _is_beyond_reach(target, path, content):

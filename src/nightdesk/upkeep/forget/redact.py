@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from nightdesk.privacy.labels import Origin, origin_of
+from nightdesk.sources.formats import BINARY, has_suffix
 from nightdesk.store import layout
 from nightdesk.store.documents import Document, Entry, parse
 from nightdesk.store.encoding import NotText, decode, encode_like
@@ -92,7 +93,7 @@ def redact(target: Target, path: str, content: bytes) -> Redaction | None:
         return _redact_markdown(target, path, content, text) if _may_concern(target, path, text) else None
     if _is_named(target, path):
         return Redaction(None)
-    if text is None:
+    if text is None or has_suffix(path, BINARY):  # a PDF can be all text, but would not survive a cut
         return None
     if path.endswith(".json") and (revised := without_in_json(target, text)) is not None:
         return None if revised == text else Redaction(encode_like(content, revised), (), ((1, "the values with it"),))

@@ -37,6 +37,7 @@ class Haul:
         self._seen = set(self.mind.read(IMPORTED).split())
         self._fresh: list[str] = []
         self._files: dict[str, Path] = {}
+        self._replaced: set[str] = set()
         self._steps: list[Callable[[Change], object]] = []
 
     def has_seen(self, *identity: object) -> bool:
@@ -94,6 +95,11 @@ class Haul:
         if modified:
             os.utime(spooled, (modified.timestamp(), modified.timestamp()))
 
+    def put(self, path: str, content: bytes) -> None:
+        """Makes a file, or replaces it."""
+        self._replaced.add(path)
+        self.append(path, content)
+
     def later(self, step: Callable[[Change], object]) -> None:
         self._steps.append(step)
 
@@ -103,7 +109,7 @@ class Haul:
         with self.mind.lock("write"), self.mind.change(subject) as change:
             change.note(f"Adds {self.report.summary}.")
             for path, spooled in self._files.items():
-                if present := read_bytes(self.mind.root / path):
+                if path not in self._replaced and (present := read_bytes(self.mind.root / path)):
                     whole = decode(present).removesuffix("\n") + "\n" + decode(spooled.read_bytes())
                     spooled.write_bytes(encode_like(present, whole))
                 change.move_in(path, spooled)

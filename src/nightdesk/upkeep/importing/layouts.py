@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from nightdesk.upkeep.importing.chats import import_chats, import_history
+from nightdesk.upkeep.importing.documents import import_document, is_document
 from nightdesk.upkeep.importing.haul import NOTES, Haul, slug
 from nightdesk.upkeep.importing.notes import DREAMT, import_facts, import_note
 from nightdesk.upkeep.importing.routines import import_heartbeat, import_jobs, import_skill
@@ -39,9 +40,9 @@ def gather(haul: Haul, path: Path, files: Files, advance: Advance) -> bool:
         for name, file in files.items()
         if _CHATS.fullmatch(name) or len(files) == 1 or name == _JOBS
     }
-    if not any(kinds.values()) and not any(name.lower().endswith(_MARKDOWN) for name in files):
+    if not any(kinds.values()) and not any(name.lower().endswith(_MARKDOWN) or is_document(name) for name in files):
         return False
-    haul.report.source = "a folder of notes"
+    haul.report.source = "a folder of notes" if any(name.lower().endswith(_MARKDOWN) for name in files) else "documents"
     home = f"{NOTES}/{slug(path.stem, 'notes') if path.name not in files else 'notes'}"
     for name, file in files.items():
         if kinds.get(name) == "chats":
@@ -53,8 +54,10 @@ def gather(haul: Haul, path: Path, files: Files, advance: Advance) -> bool:
             import_jobs(haul, file)
         elif name.lower().endswith(_MARKDOWN):
             import_note(haul, file, f"{home}/{name}", has_dreams=False)
+        elif is_document(name) and "chats" not in kinds.values():  # an export has its chats as a web page too
+            import_document(haul, file, "" if path.name in files else f"{slug(path.stem, 'documents')}/")
         else:
-            haul.report.skip(name, "neither markdown nor a list of conversations")
+            haul.report.skip(name, "neither a note, a document nor a list of conversations")
         advance(file.size)
     return True
 

@@ -31,7 +31,7 @@ def import_path(desk: Desk, given: Path, dry_run: bool = False) -> Report:
             if not known:
                 raise NightdeskError(
                     f"{path} holds nothing that can be imported. Give an OpenClaw, nanobot or Hermes folder, "
-                    "a ChatGPT or Claude export, or markdown notes."
+                    "a ChatGPT or Claude export, markdown notes, or documents (PDF, docx, xlsx, csv, html, txt)."
                 )
         except BaseException:
             shutil.rmtree(spool)

@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from nightdesk.errors import NightdeskError
+from nightdesk.sources.formats import has_suffix
 from nightdesk.upkeep.importing.report import Report
 
 LARGEST_FILE = 20 * 2**20
@@ -55,7 +56,7 @@ def open_source(path: Path, mind_root: Path, report: Report) -> Iterator[Files]:
         yield _by_name(_walk(path, mind_root, report))
     elif not path.is_file():
         raise NightdeskError(f"{path} is neither a file nor a folder. Save the export to a file first.")
-    elif path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
+    elif path.suffix.lower() == ".zip" or (not has_suffix(path.name) and zipfile.is_zipfile(path)):
         try:
             archive = zipfile.ZipFile(path)
         except (*READ_ERRORS, ValueError) as error:
