@@ -72,6 +72,16 @@ def set_paused(change: Change, job: Job, paused: bool) -> None:
     change.edit(job.path, lambda text: with_field(text, "paused", "true" if paused else None))
 
 
+def set_schedule(text: str, schedule: Schedule) -> str:
+    """A job file with other times. Its words, its other settings and its comments stay as they are."""
+    header = header_for(schedule)
+    for key, value in header.items():
+        text = with_field(text, key, f"'{value}'" if key == "schedule" else str(value))
+    for key in ("schedule", "every", "at", "start", "until"):
+        text = text if key in header else with_field(text, key, None)
+    return text
+
+
 def file_away(change: Change, job: Job) -> None:
     """Moves a job that will never run again to cron/done/, where ticks no longer read it."""
     change.write(free_path(change, DONE, job.name), (change.root / job.path).read_bytes())

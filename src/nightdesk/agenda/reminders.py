@@ -1,4 +1,4 @@
-"""Setting, snoozing and cancelling reminders. Commands, the chat and a model's tool all come here."""
+"""Setting, moving, snoozing and cancelling reminders and routines. Commands, the chat and a model's tool all come here."""
 
 import re
 from collections.abc import Sequence
@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from nightdesk.agenda.inbox import Inbox
-from nightdesk.agenda.jobfiles import free_path, header_for, job_file
-from nightdesk.agenda.jobs import BUILT_INS, FOLDER, Job, load_jobs, read_job
+from nightdesk.agenda.jobfiles import find_job, free_path, header_for, job_file, set_schedule
+from nightdesk.agenda.jobs import BUILT_INS, FOLDER, Job, marked_text, read_job
 from nightdesk.agenda.runs import Runs
-from nightdesk.agenda.schedules import Schedule, spell
+from nightdesk.agenda.schedules import At, Schedule, spell
+from nightdesk.agenda.when.moving import Move, moved_schedule
 from nightdesk.agenda.when.questions import Answers, Unclear
-from nightdesk.agenda.when.reading import read_request
+from nightdesk.agenda.when.reading import Reading, read_request
 from nightdesk.errors import UsageError
 from nightdesk.privacy.labels import Labelled
 from nightdesk.store.machines import is_shared, this_machine
@@ -19,8 +20,8 @@ from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
 
 USUAL_SNOOZE = "in 10 minutes"
+ROUTINE_TOOLS = ("calendar", "show_list", "reminders", "search_memory")
 _APPOINTMENT = re.compile(r"\b(?:meeting|appointment|interview|flight|concert|exam)\b", re.IGNORECASE)
-_FILLER = frozenset("a an the my to about for of that reminder reminders job please one".split())
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,49 @@ class Planned:
 
 def plan_reminder(mind: Mind, change: Change, request: Labelled, chosen: Sequence[int] = ()) -> Planned:
     """Reads "remind me ..." and writes nothing. Raises Unclear with a question."""
+    return plan_reading(mind, change, read_request(request.text, mind.clock.now(), chosen), request)
+
+
+def plan_reading(mind: Mind, change: Change, reading: Reading, request: Labelled) -> Planned:
+    """A reminder for a task and a time that are already read. `request` gives it its label."""
     now = mind.clock.now()
-    reading = read_request(request.text, now, chosen)
     if not reading.task:
         raise Unclear("What should I remind you of? Say it with the time: “tomorrow at 9 to call the bank”.")
     # Something set for later today needs no second warning.
     far_off = reading.schedule.upcoming(now, now, 1)[0].date() != now.date()
     event = far_off and bool(_APPOINTMENT.search(reading.task))
     return _planned(mind, change, reading.schedule, replace(request, text=reading.task), now, event)
+
+
+def plan_routine(mind: Mind, change: Change, reading: Reading, request: Labelled) -> Planned:
+    """A job that puts the task to a model, which may read the calendar, the lists, the reminders and the memory."""
+    if not reading.task:
+        raise Unclear("What should I tell you then? For example: “every morning at 7 give me a summary”.")
+    return _planned(mind, change, reading.schedule, replace(request, text=reading.task), mind.clock.now(), routine=True)
+
+
+def next_time(mind: Mind, job: Job) -> datetime | None:
+    """When the job is due, or would be if it were not paused. For a one-off, that may have passed."""
+    if isinstance(job.schedule.rule, At):
+        return job.schedule.rule.moment
+    runs = Runs(mind)
+    with runs.edit(job) as progress:
+        return next(iter(runs.upcoming(replace(job, paused=False), progress, 1)), None)
+
+
+def move(mind: Mind, change: Change, job: Job, to: Move, chosen: Sequence[int] = ()) -> Planned:
+    """Rewrites the times in the job's own file, so that there is never a second job. Raises Unclear."""
+    now = mind.clock.now()
+    schedule = moved_schedule(job.schedule, next_time(mind, job) or now, to, job.text, now, Answers(chosen))
+    content = set_schedule(change.read(job.path), schedule)
+    new = read_job(job.path, content, mind.clock.zone)
+    if not (coming := new.schedule.upcoming(now, now)):
+        raise Unclear("With that change it would never come again. When should it be?")
+    change.edit(job.path, lambda text: set_schedule(text, schedule))
+    change.note(f"Move {job.name}")
+    if new.terms != job.terms:
+        Runs(mind).begin(new, now)
+    return Planned(new, marked_text(mind, job), content, coming, now)
 
 
 def plan_snooze(mind: Mind, change: Change, how_long: str, chosen: Sequence[int] = ()) -> Planned:
@@ -92,26 +128,30 @@ def save(mind: Mind, change: Change, planned: Planned) -> None:
     Runs(mind).begin(planned.job, planned.asked)
 
 
-def cancel(mind: Mind, change: Change, words: str, chosen: Sequence[int] = ()) -> Job:
-    """Deletes the one job that has this name, or all of these words."""
-    wanted = {word.removesuffix("s") for word in re.findall(r"\w+", words.lower()) if word not in _FILLER}
-    jobs = [job for job in load_jobs(mind)[0] if job.do not in BUILT_INS]
-    matches = [job for job in jobs if words.strip() in (job.name, job.path)] or [
-        job for job in jobs if all(re.search(rf"\b{word}(?:e?s|ing|ed)?\b", job.text.lower()) for word in wanted)
-    ]
-    if not matches:
-        raise UsageError("No reminder matches that. `nightdesk cron list` shows them all.")
-    job = Answers(chosen).choose("Which one?", {f"{job.text.splitlines()[0]} ({job.name})": job for job in matches})
+def cancel(mind: Mind, change: Change, name: str) -> Job:
+    """Deletes the reminder or routine of this name."""
+    if (job := find_job(mind, name)).do in BUILT_INS:
+        raise UsageError(f"{job.name} is built in. `nightdesk cron pause {job.name}` stops it.")
     change.delete(job.path)
     return job
 
 
-def _planned(mind: Mind, change: Change, schedule: Schedule, text: Labelled, now: datetime, event: bool) -> Planned:
-    header = header_for(schedule) | {"do": "remind"}
-    if event != schedule.once:
+def _planned(
+    mind: Mind,
+    change: Change,
+    schedule: Schedule,
+    text: Labelled,
+    now: datetime,
+    event: bool = False,
+    routine: bool = False,
+) -> Planned:
+    header = header_for(schedule) | {"do": "prompt" if routine else "remind"}
+    if routine:
+        header["tools"] = list(ROUTINE_TOOLS)
+    elif event != schedule.once:
         header["event"] = event
     # Named by its time, because a name stays in git's history and in run state after its words are forgotten.
-    stem = f"remind-{schedule.upcoming(now, now, 1)[0]:%m%d-%H%M}"
+    stem = f"{'routine' if routine else 'remind'}-{schedule.upcoming(now, now, 1)[0]:%m%d-%H%M}"
     if is_shared(mind):
         header["machine"] = this_machine(mind)
         stem += f"-{this_machine(mind)[-4:]}"  # or two machines could each make a file of that name

@@ -52,6 +52,8 @@ class Runs:
                     record["missing_since"] = 0 if path in present else gone or now
             for job in jobs:
                 old = known.get(job.path)
+                if old and job.schedule.once and old["terms"].split(" paused")[0] == job.terms.split(" paused")[0]:
+                    old["terms"] = job.terms  # a one-off that is resumed after its time is still owed
                 if not old or old["terms"] != job.terms or old["settled"] > now + _CLOCK_SET_BACK:
                     known[job.path] = asdict(Progress(job.terms, now, now))
             return {job.path: Progress(**known[job.path]) for job in jobs}

@@ -1,74 +1,168 @@
-"""Carries out what is said about reminders in chat: setting, snoozing, cancelling, listing, and answers to our questions."""
+"""Reads what is plainly said about reminders in chat, and answers to our questions. The rest goes on to a model."""
 
 import re
-from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from datetime import datetime
 
 from nightdesk.agenda import reminders
-from nightdesk.agenda.jobs import load_jobs, marked_text
-from nightdesk.agenda.presence import NO_SCHEDULER, scheduler_is_running
-from nightdesk.agenda.runs import Runs
-from nightdesk.agenda.schedules import spell
-from nightdesk.agenda.when.questions import OPEN_QUESTION, Unclear
-from nightdesk.agenda.when.replies import is_only_a_time, picked_option, with_time
-from nightdesk.agenda.when.sentence import OPENING, split_request
+from nightdesk.agenda.when import replies
+from nightdesk.agenda.when.moving import read_move
+from nightdesk.agenda.when.questions import OPEN_QUESTION, Answers, Unclear, Unread
+from nightdesk.agenda.when.reading import read_request, read_said
+from nightdesk.agenda.when.said import REPEATS
+from nightdesk.agenda.when.sentence import LONGEST_REQUEST, OPENING, split_request, times_in
 from nightdesk.errors import UsageError
 from nightdesk.privacy.labels import Labelled, derive
-from nightdesk.tools.tool import Context
+from nightdesk.tools import reminder_actions as actions
+from nightdesk.tools.reminder_choice import naming_words
+from nightdesk.tools.tool import Context, NothingFits
 
 _ANSWER_WITHIN = 600
-_POLITE = r"(?:(?:ok(?:ay)?|please|actually|can you|could you)\W+)*"
+_POLITE = (
+    r"(?:(?:ok(?:ay)?|oh|no|wait|sorry|hmm+|hey|thanks?(?: you)?|great|and|also|just|please|pls|actually"
+    r"|on second thoughts?|(?:can|could|would|will) you|let['’]?s)\W+)*"
+)
+_END = r"(?:,? (?:please|thanks))?[.!?]*"
+_NAMED = re.compile(r"\b(?:reminders?|reminding|routines?)\b|\b(?:remind|routine)-\d", re.I)
 _SNOOZE = re.compile(
     rf"{_POLITE}(?:snooze\b(?: (?:the|that|my) reminder)?|remind me again\b(?= (?:in|at|on|tomorrow|tonight)\b)(?!.* (?:to|about|that) ))"
-    r"(?P<words>.{0,60}?)(?:,? please)?[.!?]*",
+    rf"(?P<words>.{{0,60}}?){_END}",
     re.I,
 )
-_CANCEL = re.compile(
-    rf"{_POLITE}(?:(?:cancel|delete|remove|stop) (?P<words>(?:\S+ ){{0,6}}reminder\b.*?|remind-[\w-]+)|stop reminding me (?P<task>.+?))"
-    r"(?:,? please)?[.!?]*",
+_EDIT = re.compile(
+    rf"{_POLITE}(?:(?P<cancel>cancel|(?:delete|remove|drop|scrap|get rid of|forget(?: about)?(?= (?:the|my|that) .*reminder))"
+    r"|(?:stop|turn off)(?=.* (?:remind|routine|timer|alarm))|i (?:don['’]?t|do not|no longer) (?:need|want)(?= (?:the|my|that) .*reminder))"
+    r"|(?P<pause>pause|suspend)|(?P<resume>resume|unpause|(?:turn|switch)(?= .* back on\W*$))"
+    r"|(?P<move>move|push|shift|bring|change|reschedule|postpone|delay|make(?= (?:it|that) )))"
+    rf" (?P<words>[^.!?;]+?|\S+ .*\d\.\d.*?){_END}",
     re.I,
 )
 _LIST = re.compile(
-    r"(?:what|which) (?:are my )?reminders(?: do i have| are (?:set|there))?\W*|(?:list|show)(?: me)?(?: my| all)* reminders\W*",
+    rf"{_POLITE}(?:(?:what|which)(?: are|['’]re)?(?: all)?(?: my| the)?|(?:list|show|tell|give)(?: me)?(?: my| all| the| of)*"
+    r"|(?:do i have|have i got|are there) any|any|my|)\s*(?:current |upcoming |active )?(?:reminders|routines)(?: and routines)?"
+    rf"(?: (?:do i have|have i(?: got)?|did i|are(?: there)?|i have))?(?: set(?: up)?| coming up| pending)?{_END}",
     re.I,
 )
 _ASKS_TO_RECALL = re.compile(r"[ ,:]*(?:of |about )?(?:what|who|where|why|how|which|whether|if|when(?!.* to ))")
+_TO_BE_TOLD = re.compile(
+    rf"{_POLITE}(?:(?:(?:give|send|show|read) me|brief me|summari[sz]e|tell me(?! (?:to|that)\b))\b"
+    r"(?! an? (?:reminder|nudge|shout|buzz|prod|poke|ping|heads))|(?:let me know|remind me) (?=what|which|how|who))",
+    re.I,
+)
+_ADDRESS = re.compile(rf"{_POLITE}(?:(?:tell|give|send|show|remind) me|let me know)?\W*", re.I)
+
+
+def time_and_rest(message: str, now: datetime) -> tuple[str, str] | None:
+    """The words of a message that give the time, and the rest; None if it gives no time.
+
+    Where the time is in doubt at `now`, its words are the whole message, so that `remind` asks about it.
+    """
+    if not (parts := replies.time_and_rest(message)):
+        return None
+    with suppress(Unclear):
+        if read_said(parts[1], replies.read_time(parts[0]), now, Answers(())) == read_request(message, now):
+            return parts
+    return message, parts[1]
 
 
 def reply_to(context: Context) -> str | None:
-    """The reply, or None if the message is not about a reminder."""
-    if _LIST.fullmatch(context.message.text):
-        return _listing(context)
-    request, chosen, time = _with_answer(context)
+    """The reply, or None if the message is not plainly about a reminder."""
+    request, context.chosen, time = _with_answer(context)
+    if _LIST.fullmatch(request.text):
+        context.seen.append(listing := actions.listing(context))
+        return listing.text
     try:
         if time and _SNOOZE.fullmatch(request.text):
             request = replace(request, text=f"snooze {time}")
         elif time:
-            request = replace(request, text=with_time(request.text, time, context.change.clock.now()))
-        return _carry_out(context, request, chosen)
+            request = replace(request, text=replies.with_time(request.text, time, context.change.clock.now()))
+        return "" if _carry_out(context, request) else None
     except Unclear as question:
-        asked = {"chosen": list(chosen), "options": question.options, "at": context.change.clock.now().timestamp()}
+        if not time and _a_model_may_know(context, request.text, question):
+            return None
+        asked = {"chosen": context.chosen, "options": question.options, "at": context.change.clock.now().timestamp()}
         context.desk.mind.state.write(OPEN_QUESTION, [request.to_json() | asked])
         return str(question)
     except UsageError as error:
         return str(error)
+    finally:
+        context.chosen = []
 
 
-def _carry_out(context: Context, request: Labelled, chosen: Sequence[int]) -> str | None:
-    mind, change = context.desk.mind, context.change
-    if snooze := _SNOOZE.fullmatch(request.text):
-        return _save(context, reminders.plan_snooze(mind, change, snooze["words"], chosen))
-    if cancel := _CANCEL.fullmatch(request.text):
-        context.seen += [replace(request, private=True)]  # the reply, or the question, quotes other reminders
-        job = reminders.cancel(mind, change, cancel["words"] or cancel["task"], chosen)
-        context.seen.append(text := marked_text(mind, job))
-        change.note(f"Cancel {job.name}")
-        change.after(lambda: context.desk.bulletin.post("chat", derive(f"Cancelled: {job.text}", text, *context.seen)))
-        return f"Cancelled: “{job.text}”"
-    if _asks_for_one(request.text):
-        return _save(context, reminders.plan_reminder(mind, change, request, chosen))
+def _a_model_may_know(context: Context, text: str, question: Unclear) -> bool:
+    """A model can look up "Ana's birthday". Between two readings, or with no time at all, it could only guess."""
+    return (
+        context.desk.mind.settings.models.engine != "none"
+        and isinstance(question, Unread)
+        and not _SNOOZE.fullmatch(text)
+    )
+
+
+def _carry_out(context: Context, request: Labelled) -> Labelled | None:
+    """The receipt, or None if no pattern is sure."""
+    mind, change, text = context.desk.mind, context.change, request.text
+    if snooze := _SNOOZE.fullmatch(text):
+        return actions.save(context, reminders.plan_snooze(mind, change, snooze["words"], context.chosen))
+    if len(text) <= LONGEST_REQUEST and "\n" not in text:
+        if receipt := _edit(context, text):
+            return receipt
+        if _asks_to_be_told(text):
+            reading = read_request(text, change.clock.now(), context.chosen)
+            return actions.save(context, reminders.plan_routine(mind, change, reading, request))
+    if _asks_for_one(text):
+        return actions.save(context, reminders.plan_reminder(mind, change, request, context.chosen))
     return None
+
+
+def _edit(context: Context, text: str) -> Labelled | None:
+    named, in_hand = bool(_NAMED.search(text)), bool(context.topic and context.topic.kind == "reminder")
+    asked = _EDIT.fullmatch(text)
+    if not asked and not (in_hand and _is_a_correction(text)):
+        return None
+    action = next((action for action in actions.ACTIONS if asked and asked[action]), "move")
+    words = text
+    if action == "move":
+        if not (move := read_move(text)):
+            return None
+        words = move.rest
+    elif action != "cancel" and times_in(text.partition(" until ")[2]):
+        raise UsageError("I cannot pause until a set time. Say “pause” now and “resume” then, or move it.")
+    if not named:
+        is_ours = in_hand or re.search(r"(?i)\b(?:timer|alarm)\b", text)
+        # "Remove the milk" is more likely said of a list, and "cancel my 4pm" of the calendar.
+        if (action == "cancel" and "cancel" not in text.lower()) if naming_words(words) else not is_ours:
+            return None
+    try:
+        return actions.edit(context, action, text, sure=not named)
+    except NothingFits:
+        if named:
+            raise
+        return None
+
+
+def _is_a_correction(text: str) -> bool:
+    """As in "no, 5:30", "an hour later please" or "remind me at 6 instead": a new time, and no other subject."""
+    if not re.search(r"(?i)^(?:no|sorry|actually|wait|oops)\b|\b(?:instead|meant?|later|earlier|rather)\b", text):
+        return False
+    try:
+        move = read_move(text)
+    except Unclear:
+        return False
+    return bool(move and not naming_words(move.rest))
+
+
+def _asks_to_be_told(text: str) -> bool:
+    """Not "tell me what's on tomorrow", where the time belongs to the question."""
+    for start, end, said in times_in(text)[:1]:
+        rest = f"{text[:start]}{text[end:].lstrip(' ,:')}"
+        repeats = bool(REPEATS & said.main.keys())
+        leads = _ADDRESS.fullmatch(text[:start]) and (repeats or said.has_time_of_day)
+        trails = repeats and not text[end:].strip(".!?") and re.match(rf"(?i){_POLITE}(?:give|send|brief) me", text)
+        # In "give me 5pm slots" the hour describes a thing.
+        is_when = repeats or not re.match(r"\d", text[start:])
+        return bool((leads or trails) and is_when and _TO_BE_TOLD.match(rest) and (said.has_time_of_day or leads))
+    return False
 
 
 def _asks_for_one(text: str) -> bool:
@@ -78,12 +172,13 @@ def _asks_for_one(text: str) -> bool:
     before, after = lower[: opening.start()].strip(), lower[opening.end() :]
     if _ASKS_TO_RECALL.match(after):
         return False
+    before = re.split(r"[.!?] ", before)[-1]
     try:
-        if before and not before.endswith((",", ".", "!", "-")) and split_request(before)[0]:
+        if before and not before.endswith((",", ".", "!", "?", "-")) and split_request(before)[0]:
             return False
         return after.startswith(" to ") or bool(split_request(text)[1].main)
     except Unclear:
-        return not before
+        return not before or before.endswith((",", ".", "!", "?"))
 
 
 def _with_answer(context: Context) -> tuple[Labelled, list[int], str | None]:
@@ -95,38 +190,13 @@ def _with_answer(context: Context) -> tuple[Labelled, list[int], str | None]:
         return message, [], None
     request = Labelled.from_json(asked)
     request = derive(request.text, request, message, origin=request.origin)
-    if (picked := picked_option(message.text, asked["options"])) is not None:
+    if (picked := replies.picked_option(message.text, asked["options"])) is not None:
         context.seen.append(request)
         return request, [*asked["chosen"], picked], None
-    if is_only_a_time(message.text) and not _CANCEL.fullmatch(request.text):
+    if _EDIT.fullmatch(request.text) or _is_a_correction(request.text):
+        if not asked["options"] and replies.as_a_time(message.text):
+            return replace(message, text=f"move it to {message.text}"), [], None
+    elif replies.is_only_a_time(message.text):
         context.seen.append(request)
         return request, [], message.text
     return message, [], None
-
-
-def _save(context: Context, planned: reminders.Planned) -> str:
-    mind = context.desk.mind
-    reminders.save(mind, context.change, planned)
-    context.change.note(f"Set {planned.job.name}")
-    context.seen.append(planned.text)
-    context.change.after(lambda: context.desk.bulletin.post("chat", derive(f"Set a reminder: {planned}", planned.text)))
-    if not scheduler_is_running(mind):
-        context.notes.append(NO_SCHEDULER)
-    return f"I will remind you: {planned}."
-
-
-def _listing(context: Context) -> str:
-    mind, runs = context.desk.mind, Runs(context.desk.mind)
-    jobs, problems = load_jobs(mind)
-    progress = runs.see(jobs, problems)
-    coming = [(when, job) for job in jobs if job.do == "remind" for when in runs.upcoming(job, progress[job.path], 1)]
-    context.seen += [replace(marked_text(mind, job), private=True) for _, job in coming]
-    lines = [f"- {spell(when)}: {job.text}" for when, job in sorted(coming, key=lambda pair: pair[0])]
-    return "\n".join(lines) or "No reminders are set."
-
-
-def set_for_model(context: Context, arguments: Mapping[str, Any]) -> Labelled:
-    request = context.derived(f"remind me {arguments['when']} to {arguments['task']}")
-    confirmation = _save(context, reminders.plan_reminder(context.desk.mind, context.change, request))
-    context.change.after(lambda: context.notes.append(confirmation))
-    return derive(confirmation, request)

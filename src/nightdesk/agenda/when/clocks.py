@@ -18,7 +18,7 @@ FROM_HOUR = (
 SPOKEN = rf"{HOUR_WORD}[ -](?:oh?[ -]{DIGIT_WORD}\b|(?!{DIGIT_WORD}\b){NUMBER_WORD})"
 WITH_COLON = r"\d\d?:\d\d(?::00)?(?!\d)(?:\s?(?:h|hrs|hours)\b)?"
 MILITARY = r"(?:[012]\d[0-5]\d\s?(?:h|hrs|hours)\b|\d\d?h(?:\d\d)?\b)"
-LOOSE = rf"(?:{SPOKEN}|\d\d?[. ][0-5]\d(?!\d)|[012]?\d[0-5]\d(?!\d)|{HOUR})"
+LOOSE = rf"(?:{SPOKEN}|\d\d?[. ][0-5]\d(?!\d|:\d)|[012]?\d[0-5]\d(?!\d)|{HOUR})"
 # A plain clock is a time wherever it stands. A bare number is one only after "at" or beside a day.
 PLAIN_CLOCK = (
     rf"(?:(?:{FROM_HOUR}|{WITH_COLON})(?:{OCLOCK})?{MERIDIEM}?|{LOOSE}(?:{OCLOCK}{MERIDIEM}?|{MERIDIEM})|{NAMED})"
@@ -29,6 +29,9 @@ MORNING_TASK = re.compile(r"\b(wake|get up|breakfast|alarm|sunrise|morning)\b")
 EVENING_TASK = re.compile(
     r"\b(dinner|supper|bed|bedtime|sleep\w*|sunset|evening|tonight|night|pub|bar|drinks|party|match|game|film|movies?|cinema"
     r"|concert|gig|show|theat(?:re|er)|restaurant|date|lock up)\b"
+)
+PLAINLY_EVENING = re.compile(
+    r"\b(?:(?:to|for) bed|bedtime|lock up|(?:(?:leave|dress|ready|meet \w+) for|(?:go|head) to) (?:the )?(?:dinner|supper|pub|drinks|party))\b"
 )
 MAY_BE_EARLY = re.compile(r"\b(flight|airport|taxi|run|running|jog|gym|shift)\b")
 
@@ -104,7 +107,11 @@ def by_habit(clock: Clock, task: str) -> Clock | None:
     if morning and not evening and 4 <= clock.hour <= 11:
         return clock.in_half(False)
     if evening and not morning:
-        return clock.in_half(True) if clock.hour <= 6 else None
+        return (
+            clock.in_half(True)
+            if clock.hour <= 6 or (clock.hour < 12 and PLAINLY_EVENING.search(task.lower()))
+            else None
+        )
     if (clock.hour == 6 and clock.in_digits) or (4 <= clock.hour <= 6 and MAY_BE_EARLY.search(task.lower())):
         return None
     return clock.in_half(clock.hour == 12 or clock.hour <= 6)

@@ -3,10 +3,11 @@
 import re
 from difflib import get_close_matches
 
+from nightdesk.agenda.when.clauses import report_in
 from nightdesk.agenda.when.clocks import PLAIN_CLOCK
-from nightdesk.agenda.when.questions import Unclear
+from nightdesk.agenda.when.questions import Unclear, Unread
 from nightdesk.agenda.when.said import Said
-from nightdesk.agenda.when.vocabulary import DAY_NAMES, MONTH_NAMES, NUMBER, UNIT, either
+from nightdesk.agenda.when.vocabulary import DAY_NAMES, FRACTION, MONTH_NAMES, NUMBER, UNIT, either
 from nightdesk.agenda.when.zones import find_zone
 
 # "The 18:05 train", "tickets for Saturday"; but not "the Monday after Easter".
@@ -38,12 +39,29 @@ VAGUE_HOUR = re.compile(
     rf"\b(?:(?:at|by|around|before|after) (?:{NUMBER}|dawn|dusk|sunrise|sunset|breakfast|lunch|dinner|work|school|bed)"
     r"\w*|bedtime|first thing|eod|end of (?:the )?day|when .*|early|late|later|morning|afternoon|evening|night)\b"
 )
+# Straight after a time, or straight before one, these may be a part of it that was not understood.
+GOES_ON = re.compile(
+    rf" ?[/:+-]\d| (?:(?:and |or |of |point )?(?:a )?(?:{NUMBER}|{FRACTION}|hundred|thousand)|{UNIT}|{either(MONTH_NAMES)})(?!\w)"
+)
+LEADS_IN = re.compile(
+    rf"(?:\d[/:,.t-]|\b(?:hundred|thousand|point)(?: and)? |\b{NUMBER} (?:and|or)(?: a)? |\d[/-]\d+ )$"
+)
 OFTEN_MISSPELT = [*DAY_NAMES, "tomorrow", "tonight", "weekdays", "february", "september"]
+
+
+def check_edges(text: str, start: int, end: int) -> None:
+    """Raises Unclear if a number or a unit touches the time at `text[start:end]`."""
+    before, after = LEADS_IN.search(text[:start]), GOES_ON.match(text, end)
+    if before or after:
+        words = text[text.rfind(" ", 0, before.start()) + 1 if before else start : after.end() if after else end]
+        raise Unclear(f"I could not work out “{words}”. When should I remind you? Give a day and a time.")
 
 
 def check_leftovers(task: str, said: Said) -> None:
     """Raises Unclear. `task` is in lower case."""
     unquoted = re.sub(r'"[^"]*"', "", task)
+    if said.has_time_of_day and (report := report_in(unquoted)):
+        unquoted = unquoted[: report.start()] + "".join(ALTERS.findall(report[0]) if "," in report[0] else ())
     if said.has_hour:
         unquoted = DESCRIBES.sub("", unquoted)
     stray = re.match(r"(?!(?:i|we|to|that|about|of|re)\b)(\S+(?: time)?) (?=to |that |about )", task)
@@ -51,17 +69,20 @@ def check_leftovers(task: str, said: Said) -> None:
         (DANGLING.match(task) and re.match(r".+?(?= to | that | about |$)", task))
         or (
             stray
-            if stray and not re.match(r"(?:go|talk|write|reply|speak|get|head|listen|walk|drive|ask|think)\b", task)
+            if stray
+            and not re.match(
+                r"(?:go|talk|write|reply|speak|get|head|listen|walk|drive|ask|think|need|have|got|want)\b", task
+            )
             else None
         )
         or _opening_place(task)
         or ALTERS.search(unquoted)
         or (None if said.complete else TIME_LIKE.search(unquoted))
-        or (None if said.has_hour or "part" in said.main else VAGUE_HOUR.search(unquoted))
+        or (None if said.has_time_of_day else VAGUE_HOUR.search(unquoted))
     )
     unexplained = found[0].strip() if found else None if said.complete else _misspelt(unquoted)
     if unexplained:
-        raise Unclear(f"I could not work out “{unexplained}”. When should I remind you? Give a day and a time.")
+        raise Unread(f"I could not work out “{unexplained}”. When should I remind you? Give a day and a time.")
 
 
 def _opening_place(task: str) -> re.Match[str] | None:

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
-from nightdesk.agenda.when.clocks import ANY_CLOCK, LOOSE, MILITARY, PLAIN_CLOCK, read_clock
+from nightdesk.agenda.when.clocks import ANY_CLOCK, LOOSE, MERIDIEM, MILITARY, OCLOCK, PLAIN_CLOCK, Clock, read_clock
 from nightdesk.agenda.when.vocabulary import (
     AND,
     DAY_STEM,
     LENGTH,
     MONTH,
     NUMBER,
+    NUMBER_WORD,
     ORDINAL,
     THROUGH,
     WEEKDAY,
@@ -24,6 +26,7 @@ from nightdesk.agenda.when.vocabulary import (
     number,
     weekday,
     weekdays,
+    year,
 )
 from nightdesk.agenda.when.zones import SHORT_NAMES, find_zone
 
@@ -37,7 +40,8 @@ PART = r"(?:morning|afternoon|evening|night|lunch ?time)"
 DAY_SET = rf"(?:{DAY_STEM}s?\b\.?|{WORKING}days?\b|weekends?\b(?: days?\b)?|weeknights?\b)"
 DAY_LIST = rf"{DAY_SET}(?:(?:{THROUGH}|{AND}(?:on |every )?| ){DAY_SET})*"
 DATE = rf"(?:{ORDINAL}|\d\d?\b(?![:.]\d|\s?[ap]\.?m\b))"
-YEAR = r"(?:(?:,? |-)(20\d\d)\b)?"
+YEAR = rf"(?:(?:,? |-| of | in )(20\d\d|['’]\d\d|two thousand(?: and)? {NUMBER_WORD}|twenty[ -](?=twenty|thirty){NUMBER_WORD})\b)?"
+ISO = rf"20\d\d-\d\d-\d\d[t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?(?!{MERIDIEM}|:\d| in the | at night)"
 TOMORROW = r"(?:tomm?orr?ow|tmrw?|tmw|tomoz|2morr?ow?|tomm?orr?o|tomo)"
 WEEKS = rf"(?:(?:an?|{NUMBER}) (?:weeks?|fortnight))"
 HOLIDAYS = {
@@ -88,8 +92,28 @@ def _repeat(count: int, unit: str) -> Facts:
     return {"repeat": Length(months=3 * count) if unit == "quarter" else length(f"{count} {unit}")}
 
 
-def _date(day: str, name: str, year: str | None = None) -> Facts:
-    return {"monthdays": (number(day),), "month": month(name)} | ({"year": int(year)} if year else {})
+def _date(day: str, name: str, in_year: str | None = None) -> Facts:
+    return {"monthdays": (number(day),), "month": month(name)} | ({"year": year(in_year)} if in_year else {})
+
+
+def on_date(moment: datetime) -> Facts:
+    return {"figures": ((moment.day, moment.month),), "year": moment.year}
+
+
+def _iso(match: re.Match[str]) -> Facts:
+    moment, absolute = datetime.fromisoformat(match[1].upper()), {}
+    if moment.tzinfo:
+        moment, absolute = moment.astimezone(UTC), {"zone": find_zone("utc"), "absolute": True}
+    return on_date(moment) | {"clocks": (Clock(moment.hour, moment.minute, True),)} | absolute
+
+
+def _number_after_a_day(match: re.Match[str]) -> Facts | None:
+    """In "Monday 13" and "Monday 6 at noon" it is the date. In "Monday 6" it may be that, or the hour."""
+    if not re.search(rf"\b{WEEKDAY},? $", match.string[: match.start()]):
+        return None
+    if int(match[0]) > 12 or re.match(rf",? (?:{AT}{ANY_CLOCK}|{PLAIN_CLOCK})", match.string[match.end() :]):
+        return {"monthdays": (int(match[0]),)}
+    return _clocks(match[0]) | {"or_monthday": int(match[0])}
 
 
 def _figures(first: str, second: str, year: str | None, day_first: bool) -> Facts | None:
@@ -152,7 +176,7 @@ RULES: list[tuple[str, Reader]] = [
     (rf"(?:in|after|within) (?:about |around |exactly |another |like |roughly |approx\w* |~ ?)?({LENGTH})(?:['’]s?)?(?: time| from now)?",
      lambda m: {"offset": length(m[1])}),
     (rf"({LENGTH}) (?:from now|later)", lambda m: {"offset": length(m[1])}),
-    (rf"(?:in )?({LENGTH}) (?:from|after)(?= today| {TOMORROW}| (?:this |next )?{WEEKDAY})",
+    (rf"(?:in )?({LENGTH}) (?:from|after)(?= today| {TOMORROW}| (?:this |next )?{WEEKDAY}| {MONTH} \d| (?:the )?{DATE}(?: of)? {MONTH})",
      lambda m: {"later": length(m[1])}),
     (rf"({WEEKS}) (?:(?=today|{TOMORROW})|on(?= {WEEKDAY}))", lambda m: {"later": length(m[1])}),
     (rf"({LENGTH}) (?:before(?:hand)?|ahead(?: of)?|in advance(?: of)?|prior to)", lambda m: {"lead": length(m[1])}),
@@ -177,8 +201,9 @@ RULES: list[tuple[str, Reader]] = [
     (r"(?:of )?(this|next) week", lambda m: {"week": int(m[1] == "next")}),
     (r"(?:of )?(?:the )?week after next", lambda m: {"week": 2}),
     # Dates
-    (rf"{ON}(20\d\d)[-/](\d\d?)[-/](\d\d?)(?:t(?=\d))?", lambda m: _figures(m[3], m[2], m[1], True) or {"figures": ()}),
-    (rf"{ON}(\d\d?)\.(\d\d?)\.(20\d\d|\d\d\b)?(?!\d)", lambda m: _figures(m[1], m[2], m[3], True)),
+    (rf"(?:{AT}|{ON})({ISO})", _iso),
+    (rf"(?:at |{ON})(20\d\d)[-/](\d\d?)[-/](\d\d?)", lambda m: _figures(m[3], m[2], m[1], True) or {"figures": ()}),
+    (rf"(?:at (?=\S+\.20\d\d)|{ON})(\d\d?)\.(\d\d?)\.(20\d\d|\d\d\b)?(?!\d)", lambda m: _figures(m[1], m[2], m[3], True)),
     (rf"{ON}(\d\d?)[/-](\d\d?)[/-](20\d\d|\d\d)", lambda m: _figures(m[1], m[2], m[3], False)),
     (rf"(?:on |^(?=\S+,? {AT}?{ANY_CLOCK}))(\d\d?)/(\d\d?)", lambda m: _figures(m[1], m[2], None, False)),
     (r"on (\d\d?)\.(\d\d?)(?=,? at )", lambda m: _figures(m[1], m[2], None, True)),
@@ -197,7 +222,7 @@ RULES: list[tuple[str, Reader]] = [
      lambda m: {"impossible": "I can count only from the start of a month, or take its last day"}),
     (r"(?:of|in) (?:the )?month", lambda m: {}),
     (r"(?:of |in )?(this|next) month", lambda m: {"months_on": int(m[1] == "next")}),
-    (rf"(?:of|in) ({MONTH}){YEAR}", lambda m: {"month": month(m[1])} | ({"year": int(m[2])} if m[2] else {})),
+    (rf"(?:of|in) ({MONTH}){YEAR}", lambda m: {"month": month(m[1])} | ({"year": year(m[2])} if m[2] else {})),
     (r"(?:of )?(this|next) year", lambda m: {"years_on": int(m[1] == "next")}),
     # Repeating
     (rf"(?:of |in )?(?:{EVERY}|once (?:a|an|per|every)) (minute|hour|day|week|fortnight|month|quarter|year|{PART})",
@@ -221,6 +246,10 @@ RULES: list[tuple[str, Reader]] = [
 ]  # fmt: skip
 WEAK_RULES: list[tuple[str, Reader]] = [
     (rf"{AT}((?:{ANY_CLOCK}{AND}(?:again )?(?:at )?)*{ANY_CLOCK}){EXACTLY}", lambda m: _clocks(m[1])),
+    (
+        rf"(?:on |(?<=day )|(?<=day, ))({MONTH}) ({NUMBER_WORD})(?!{MERIDIEM}|{OCLOCK}){YEAR}",
+        lambda m: _date(m[2], m[1], m[3]),
+    ),
     (r"^in (\d\d?)(?= to | about |$)", lambda m: {"offset": length(f"{m[1]} minutes")}),
     (
         rf"(?:(?:on|by) the |^(?:the )?(?={ORDINAL},? {AT}?{ANY_CLOCK})|the (?={ORDINAL} at ))({ORDINAL}(?:{AND}(?:the )?{ORDINAL})*)",
@@ -233,6 +262,7 @@ WEAK_RULES: list[tuple[str, Reader]] = [
 ]
 # These mean something only straight after another phrase: "Friday 9", "tomorrow morning", "3pm ET".
 TRAILING_RULES: list[tuple[str, Reader]] = [
+    (r"[1-9]\d?", _number_after_a_day),
     (rf"({MILITARY}|{LOOSE}){EXACTLY}", lambda m: _clocks(m[1])),
     (PART, lambda m: {"part": _part(m[0])}),
     (either(list(SHORT_PARTS)), lambda m: {"part": SHORT_PARTS[m[0]]}),
@@ -246,7 +276,7 @@ TRAILING_RULES: list[tuple[str, Reader]] = [
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:{pattern})(?:(?<![\w])|(?!\w)|(?<=\dt))")
+    return re.compile(rf"(?:{pattern})(?:(?<![\w])|(?!\w))")
 
 
 def phrase_at(text: str, start: int, follows_phrase: bool) -> Phrase | None:

@@ -18,11 +18,19 @@ class Unclear(UsageError):
         self.question, self.options = question, list(options)
 
 
+class Unread(Unclear):
+    """The time is given in words that code cannot work out, such as "a week before Ana's birthday"."""
+
+
 class Answers:
     """The choices made so far. A request is read again from its start after each one."""
 
     def __init__(self, chosen: Sequence[int]) -> None:
         self._chosen = list(chosen)
+
+    @property
+    def left(self) -> list[int]:
+        return list(self._chosen)
 
     def choose(self, question: str, options: dict[str, T]) -> T:
         if len(options) == 1:

@@ -8,7 +8,7 @@ from nightdesk.agenda.schedules import At, Schedule, instant, spell
 from nightdesk.agenda.when.days import DAY_FACTS, moved, named_day, spell_day
 from nightdesk.agenda.when.hours import at_clock, first_day_for, hours_of
 from nightdesk.agenda.when.phrases import Facts
-from nightdesk.agenda.when.questions import Answers, Unclear
+from nightdesk.agenda.when.questions import Answers, Unclear, Unread
 from nightdesk.agenda.when.repeating import repeating
 from nightdesk.agenda.when.said import Said
 from nightdesk.agenda.when.sentence import split_request
@@ -24,18 +24,23 @@ class Reading:
 
 def read_request(request: str, now: datetime, chosen: Sequence[int] = ()) -> Reading:
     """Raises Unclear with a question; `chosen` holds the answers to earlier ones, counted from 0."""
-    task, said = split_request(request)
+    return read_said(*split_request(request), now, Answers(chosen))
+
+
+def read_said(task: str, said: Said, now: datetime, answers: Answers) -> Reading:
+    """The same, for a request that is already parted."""
     if "impossible" in said.main:
         raise Unclear(f"{said.main['impossible']}. When should I remind you?")
     if not said.main and not said.start:
         raise Unclear("When should I remind you? For example: “tomorrow at 9”, “in 20 minutes”, “every Friday at 4pm”.")
     zone: tzinfo = said.main.get("zone") or now.tzinfo  # type: ignore[assignment]
-    answers = Answers(chosen)
     try:
         if {"repeat", "habit"} & said.main.keys():
             schedule = repeating(said, task, now.astimezone(zone), answers)
         else:
             schedule = Schedule(At(_once(said, task, now.astimezone(zone), now.date(), answers)), zone)
+            if "absolute" in said.main and isinstance(schedule.rule, At) and now.tzinfo:
+                schedule = Schedule(At(schedule.rule.moment.astimezone(now.tzinfo)), now.tzinfo)
         upcoming = schedule.upcoming(now, now, 1)
     except (ValueError, OverflowError) as error:
         raise Unclear(f"That cannot be scheduled: {error}. When should I remind you?") from None
@@ -62,7 +67,7 @@ def _once(said: Said, task: str, now: datetime, owners_today: date, answers: Ans
         exact = moment - now < timedelta(minutes=10)
         return moment.replace(microsecond=0, second=moment.second if exact else 0)
     if lead and lead.seconds and "clocks" not in facts:
-        raise Unclear("Before what time? Give the hour too.")
+        raise Unread("Before what time? Give the hour too.")
     moment = _day_and_hour(facts, task, now, owners_today, answers)
     if later := facts.get("later"):
         moment = instant(moment) + timedelta(seconds=later.seconds)
@@ -74,10 +79,23 @@ def _once(said: Said, task: str, now: datetime, owners_today: date, answers: Ans
     return moment.astimezone(now.tzinfo)
 
 
+def _date_or_hour(facts: Facts, today: date, answers: Answers) -> Facts:
+    """Asks about "Friday 6" if the next 6th is a Friday."""
+    if "or_monthday" not in facts or "part" in facts or facts.keys() & DAY_FACTS != {"weekdays"}:
+        return facts
+    number = facts["or_monthday"]
+    day = named_day({"monthdays": (number,)}, today, today, answers)
+    if day.weekday() not in facts["weekdays"]:
+        return facts
+    as_date = {key: value for key, value in facts.items() if key != "clocks"} | {"monthdays": (number,)}
+    return answers.choose("Which do you mean?", {spell_day(day): as_date, f"{day:%A} at {number} o'clock": facts})
+
+
 def _day_and_hour(facts: Facts, task: str, now: datetime, owners_today: date, answers: Answers) -> datetime:
+    facts = _date_or_hour(facts, now.date(), answers)
     dated = bool(DAY_FACTS & facts.keys())
     if not dated and not facts.keys() & {"clocks", "part"}:
-        raise Unclear("When should I remind you? Give a day and a time.")
+        raise (Unread if "lead" in facts else Unclear)("When should I remind you? Give a day and a time.")
     if facts.get("day") == 0 and not facts.keys() & {"clocks", "part", "later"}:
         raise Unclear("At what time today?")
     today_only = facts.get("day", None if dated else 0) == 0 and "later" not in facts

@@ -78,14 +78,14 @@ def _by_calendar(facts: Facts, begins: Facts, repeat: Length, task: str, now: da
         raise Unclear("On which day of the week? For example: “every Monday at 9”.")
     elif repeat.days in (0, 1, 7):
         days = days & {0, 1, 2, 3, 4} if repeat.working_days else days
-        fields = f"* * {_weekday_field({first.weekday()} if repeat.days == 7 and 'weekdays' not in facts else days)}"
+        fields = f"* * {weekday_field({first.weekday()} if repeat.days == 7 and 'weekdays' not in facts else days)}"
     else:
         if len(clocks) > 1 or (days != WEEK and (len(days) > 1 or repeat.days % 7)):
             raise Unclear(NO_SUCH_RULE)
         first += timedelta(min((day - first.weekday()) % 7 for day in days))
         return Schedule(Every(timedelta(repeat.days), True), _zone(now), at_clock(first, clocks[0], now))
     start = datetime.combine(given, time(), now.tzinfo) if given else None
-    return Schedule(Cron(f"{_time_fields([clock.minutes for clock in clocks])} {fields}"), _zone(now), start)
+    return Schedule(Cron(f"{time_fields([clock.minutes for clock in clocks])} {fields}"), _zone(now), start)
 
 
 def _month_fields(facts: Facts, months: int, given: date | None, first: date, days: frozenset[int]) -> str:
@@ -127,7 +127,7 @@ def _within_a_day(facts: Facts, begins: Facts, repeat: Length, task: str, now: d
         if step < 60 and minutes[-1] == closes and closes % 60 == opens % 60:
             minutes.pop()  # cron has no way to add the closing time alone
         start = datetime.combine(given, time(), now.tzinfo) if given else None
-        return Schedule(Cron(f"{_time_fields(minutes)} * * {_weekday_field(days)}"), _zone(now), start)
+        return Schedule(Cron(f"{time_fields(minutes)} * * {weekday_field(days)}"), _zone(now), start)
     if "clocks" in facts:
         clock, *others = hours_of(facts, task, now, answers, soonest=given in (None, now.date()))
         if others:
@@ -163,14 +163,14 @@ def _ending(
     return at_clock(day, clock, now)
 
 
-def _time_fields(times: list[int]) -> str:
+def time_fields(times: list[int]) -> str:
     hours, minutes = {minute // 60 for minute in times}, {minute % 60 for minute in times}
     if len(hours) * len(minutes) != len(set(times)):
         raise Unclear("Those times do not fit one schedule. Can you set one reminder for each?")
     return f"{_listed(minutes)} {'*' if len(hours) == 24 else _listed(hours)}"
 
 
-def _weekday_field(days: frozenset[int] | set[int]) -> str:
+def weekday_field(days: frozenset[int] | set[int]) -> str:
     return "*" if days == WEEK else _listed({(day + 1) % 7 for day in days})
 
 

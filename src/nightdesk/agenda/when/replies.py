@@ -8,7 +8,7 @@ from datetime import datetime
 from nightdesk.agenda.when.questions import Unclear
 from nightdesk.agenda.when.reading import read_request
 from nightdesk.agenda.when.said import DATE_FACTS, REPEATS, Said
-from nightdesk.agenda.when.sentence import OPENING, split_request
+from nightdesk.agenda.when.sentence import OPENING, request_parts, split_request, times_in
 
 _RANKS = ("first", "second", "third")
 _TASK = re.compile(r"\b(?:to|that|about) .+", re.I)
@@ -29,6 +29,34 @@ def is_only_a_time(reply: str) -> bool:
     except Unclear:
         return False
     return bool(said.main) and not task and not OPENING.search(reply.lower())
+
+
+def as_a_time(words: str) -> Said | None:
+    """What the words say if they are a time and nothing else. A bare "5:30", "5" or "the 5th" counts."""
+    words = words.strip(" .!?,")
+    for text in (words, f"at {words}", f"on {words}", f"in {words}" if words.startswith("the ") else ""):
+        spans = times_in(text)
+        if len(spans) == 1 and spans[0][:2] == (0, len(text)) and spans[0][2].main:
+            return spans[0][2]
+    return None
+
+
+def time_and_rest(message: str) -> tuple[str, str] | None:
+    """The words that give the time, and the rest. Where the time is in doubt both are the whole message."""
+    try:
+        parts = request_parts(message)
+    except Unclear:
+        return message, message
+    return (parts.time_words, parts.task) if parts.time_words else None
+
+
+def read_time(words: str) -> Said:
+    """The time in words that may be only that, or a whole request. Raises Unclear."""
+    if said := as_a_time(words):
+        return said
+    is_short = len(split_request(words)[0].split()) <= 1 and not OPENING.search(words.lower())
+    # In "tomorrow lunchish" the odd word is no task: put before one, it is asked about.
+    return split_request(f"remind me {words} to do it" if is_short else words)[1]
 
 
 def with_time(request: str, time: str, now: datetime) -> str:

@@ -22,6 +22,10 @@ class Said:
         return "clocks" in self.main or "clocks" in self.start or bool(counted and counted.seconds)
 
     @property
+    def has_time_of_day(self) -> bool:
+        return self.has_hour or "part" in self.main
+
+    @property
     def complete(self) -> bool:
         return self.has_hour and bool(DATE_FACTS & self.main.keys())
 

@@ -1,28 +1,35 @@
 """Parts a request into its task and its time."""
 
 import re
+from dataclasses import dataclass
 from typing import Literal
 
+from nightdesk.agenda.when.clauses import is_plain, looks_ahead, report_in
 from nightdesk.agenda.when.clocks import PLAIN_CLOCK
-from nightdesk.agenda.when.leftovers import check_leftovers
+from nightdesk.agenda.when.leftovers import DANGLING, check_edges, check_leftovers
 from nightdesk.agenda.when.phrases import Phrase, phrase_at
 from nightdesk.agenda.when.questions import Unclear
 from nightdesk.agenda.when.said import DATE_FACTS, REPEATS, Said
-from nightdesk.agenda.when.vocabulary import Length
+from nightdesk.agenda.when.vocabulary import NUMBER, Length
 
 LONGEST_REQUEST = 1000
 OPENING = re.compile(
     r"(?:(?:hey|hi|ok|okay|please|pls|also|and|oh|just|nightdesk|(?:can|could|would|will) you"
     r"|(?:don['’]?t forget|remember|be sure|i need you|i want you) to)\b[ ,]*)*"
-    r"(?:(?:remind ?|ping |nudge |alert |notify )(?:me|us)(?: again)?|^remind\b(?= (?:at|in|on|to)\b)"
+    r"(?:(?:remind ?|ping |nudge |alert |notify |buzz |prod |poke )(?:me|us)(?: again)?|^remind\b(?= (?:at|in|on|to)\b)"
     r"|i (?:need|want|would like) to be reminded|(?P<wake>wake me(?: up)?)"
     r"|(?:set|start) (?:an? |my |the )?(?:(?P<alarm>alarm)|(?P<timer>timer))(?: for(?= ))?|(?:set|add|create|make|schedule)(?: me| up)? (?:an? )?"
-    r"reminder(?: for(?= ))?|(?:give|send) me a (?:reminder|nudge)|i (?:need|want|would like) a reminder(?: for(?= ))?"
+    r"reminder(?: for(?= ))?|(?:give|send) me a (?:reminder|nudge|shout|buzz|prod|poke|ping|heads[ -]up)"
+    r"|i (?:need|want|would like) a reminder(?: for(?= ))?"
     r"|(?:tell me|let me know)(?= (?:at|in|on|tomorrow|tonight|every)\b)"
     r"|(?:don['’]?t|do not) let me forget|^reminder(?: for(?= ))?)\b(?:,? please\b)?"
 )
 USUAL_TASKS = {"wake": "Wake up", "alarm": "Alarm", "timer": "Time is up"}
 CLOSING = re.compile(r"(?:[ ,.!?]+(?:please|pls|thanks|thank you|thx|cheers|ok|okay))*[ ,!?]*$")
+PLEASANTRIES = re.compile(
+    r"^(?:(?:thanks?(?: you)?|thx|cheers|great|perfect|cool|nice|ok(?:ay)?|hi|hello|yes|no)\b[ ,.!]*)+", re.I
+)
+REFERS_BACK = re.compile(r"\b(?:it|that|this|them|her|him)\b", re.I)
 GLUE = re.compile(r"(?:[\s,;:.()\-–—]|\b(?:and|on|please)\b)*")
 TASK_MARK = re.compile(r"(to|that|about|of|re|for)\b:? *")
 AFTER_A_TIME = re.compile(
@@ -37,8 +44,26 @@ SHIFTS = re.compile(
 )
 
 
+@dataclass(frozen=True)
+class Parts:
+    task: str
+    said: Said
+    time_words: str
+
+
 def split_request(request: str) -> tuple[str, Said]:
     """The task in the owner's words, and what they said of its time."""
+    parts = request_parts(request)
+    return parts.task, parts.said
+
+
+def times_in(text: str) -> list[tuple[int, int, Said]]:
+    """Where each stretch of time words starts and ends, and what it says."""
+    return [(run[0].start, run[-1].end, Said().plus(run) or Said()) for run in _runs(_lower(text))]
+
+
+def request_parts(request: str) -> Parts:
+    """Raises Unclear if any word of time is left in doubt."""
     if len(request) > LONGEST_REQUEST:
         raise Unclear(f"That is over {LONGEST_REQUEST} characters. Can you put the reminder more briefly?")
     text = CLOSING.sub("", " ".join(request.split()))
@@ -47,8 +72,41 @@ def split_request(request: str) -> tuple[str, Said]:
     before, after = text[: opening.start()].strip(), text[opening.end() :].strip()
     if opening["timer"] and not _lower(after).startswith("in "):
         after = f"in {after}"
-    task, said = _split(f"{after} that {before}" if _is_all_task(before, after) else f"{before} {after}".strip())
-    return task or USUAL_TASKS.get(opening.lastgroup or "", ""), said
+    before, aside = _without_asides(PLEASANTRIES.sub("", before), after, bool(opening.lastgroup))
+    parts = _split(f"{after} that {before}" if _is_all_task(before, after) else f"{before} {after}".strip())
+    task = parts.task or USUAL_TASKS.get(opening.lastgroup or "", "")
+    return Parts(f"{task} ({aside})" if aside and REFERS_BACK.search(task) else task, parts.said, parts.time_words)
+
+
+def _without_asides(before: str, after: str, needs_no_task: bool) -> tuple[str, str]:
+    """Parts what precedes "remind me" into what belongs to the request, and other sentences."""
+    own = _runs(_lower(after))
+    if not before or not (needs_no_task or _without(after, own)):
+        return before, ""
+    runs = _runs(lower := _lower(before))
+    leading = runs[-1:] if runs and GLUE.fullmatch(lower, runs[-1][-1].end) and not lower.endswith(".") else []
+    if leading and not re.search(r"(?:^|[.!?,] |\b(?:also|and|then) )$", lower[: leading[0][0].start]):
+        leading = []
+    cut = leading[0][0].start if leading else len(before)
+    said = Said().plus([phrase for run in leading + own for phrase in run]) or Said()
+    # "When I get home, remind me" and "after lunch, remind me" speak of the time, in words that must be asked about.
+    if (
+        not _without(before, runs)
+        or (runs and (not said.main or "lead" in said.main))
+        or _may_give_the_time(lower[:cut])
+    ):
+        return before, ""
+    for start, end, other in times_in(before[:cut]):
+        if DATE_FACTS & other.main.keys() and not DATE_FACTS & said.main.keys():
+            raise Unclear(f"Is “{before[start:end]}” when I should remind you? Give the day and the hour together.")
+    return before[cut:], before[:cut].rstrip(" ,.!-")
+
+
+def _may_give_the_time(before: str) -> bool:
+    last = re.split(r"[.!?] ", before)[-1]
+    return bool(
+        DANGLING.match(last) and not re.match(r"(?:and|but|before i forget|while i remember|by the way)\b", last)
+    )
 
 
 def _is_all_task(before: str, after: str) -> bool:
@@ -59,14 +117,18 @@ def _is_all_task(before: str, after: str) -> bool:
     return not earlier or all(any("clocks" in each.facts for run in runs for each in run) for runs in (earlier, later))
 
 
-def _split(text: str) -> tuple[str, Said]:
+def _split(text: str) -> Parts:
     lower = _lower(text)
     said, used = _gather(lower, _runs(lower))
     task = _without(text, used)
     check_leftovers(_lower(task), said)
+    for run in used:
+        check_edges(lower, run[0].start, run[-1].end)
+    if used and len(last := used[-1]) > 1 and "lead" in last[-1].facts and not AFTER_A_TIME.match(lower, last[-1].end):
+        raise Unclear("Is that the day of the reminder, or of the thing itself? Give just the reminder's day and time.")
     if mark := TASK_MARK.match(_lower(task)):
         task = task[mark.end() :]
-    return task, said
+    return Parts(task, said, " ".join(text[run[0].start : run[-1].end] for run in used))
 
 
 def _lower(text: str) -> str:
@@ -78,7 +140,7 @@ def _runs(text: str) -> list[list[Phrase]]:
     """Phrases with nothing but punctuation between them belong together."""
     runs: list[list[Phrase]] = []
     position = 0
-    for word in re.finditer(r"(?<![\w'’$€£#/])(?<!\d[.:,])[\w@]|(?<=\dt)\d", text):
+    for word in re.finditer(r"(?<![\w'’$€£#/])(?<!\d[.:,])[\w@]", text):
         if word.start() < position or text.count('"', 0, word.start()) % 2:
             continue
         follows = bool(runs and GLUE.fullmatch(text, position, word.start()))
@@ -100,14 +162,16 @@ def _trimmed(text: str, run: list[Phrase]) -> list[Phrase]:
     leads = run[0].start == 0
     while run and (
         "marker" in run[-1].facts
-        or (run[-1].weak and not AFTER_A_TIME.match(text, run[-1].end) and not (leads and _needs_no_to(run[-1])))
+        or (run[-1].weak and not AFTER_A_TIME.match(text, run[-1].end) and not (leads and _needs_no_to(text, run[-1])))
     ):
         run = run[:-1]
     return run
 
 
-def _needs_no_to(phrase: Phrase) -> bool:
-    """As in "Friday 9 dentist" and "9am SGT standup"; but "9am PT" may be physiotherapy."""
+def _needs_no_to(text: str, phrase: Phrase) -> bool:
+    """As in "Friday 9 dentist" and "9am SGT standup"; but "9am PT" may be physiotherapy, and "4 people" is a count."""
+    if re.match(rf"{NUMBER} (?:\w+[^s\W]s|people|children)\b", text[phrase.start :]):
+        return False
     return "clocks" in phrase.facts or (phrase.facts.keys() == {"zone"} and phrase.end - phrase.start > 2)
 
 
@@ -119,6 +183,7 @@ def _gather(text: str, runs: list[list[Phrase]]) -> tuple[Said, list[list[Phrase
     for run in runs:
         words = text[run[0].start : run[-1].end]
         role = _role(text, run, said, text[used[0][-1].end :] if used else None)
+        role = _role_in_task(text[used[-1][-1].end if used else 0 : run[0].start], run, said) or role
         if role == "unsure":
             raise Unclear(f"Is “{words}” when I should remind you? Put the whole time first, then the task.")
         if role == "task":
@@ -157,6 +222,25 @@ def _role(text: str, run: list[Phrase], said: Said, after_time: str | None) -> L
         return "task"
     joins_a_number = re.search(r"\d[ -]$", before) and not re.match("at |in |on ", words)
     return "unsure" if stated or joins_a_number or SHIFTS.search(before) or "place" in keys else "time"
+
+
+def _role_in_task(task: str, run: list[Phrase], said: Said) -> Literal["task", "unsure"] | None:
+    """For a time that follows the words `task`, if they cast doubt on it: "at 5 to say that Mia is off tomorrow"."""
+    keys = {key for phrase in run for key in phrase.facts}
+    if (
+        said.complete
+        or keys & {"marker", "lasting", "lead", "zone"}
+        or task.endswith(", ")
+        or NAMES_A_THING.search(task)
+    ):
+        return None
+    report = report_in(task.strip())
+    if not said.main:
+        return "unsure" if report and looks_ahead(report[0]) and not keys & {"offset", *REPEATS} else None
+    if report and said.has_time_of_day and looks_ahead(report[0]):
+        return "task"
+    adds = DATE_FACTS & keys or not said.has_hour
+    return "unsure" if adds and "lead" not in said.main and not is_plain(task.strip()) else None
 
 
 def _names_one_day(said: Said, repeat: list[Phrase]) -> bool:

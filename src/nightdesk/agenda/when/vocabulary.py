@@ -39,8 +39,8 @@ WORKING = r"(?:working|business|work|week)[ -]?"
 UNIT = (
     rf"(?:seconds?|secs?|minutes?|mins?|hours?|hrs?|{WORKING}days?|days?|weeks?|wks?|fortnights?|months?|years?|yrs?)"
 )
-FRACTION = r"(?:(?:a |one )?half|(?:a |one )?quarter|three[ -]quarters|½|1/2)"
-AMOUNT = rf"(?:\d{{1,4}}(?:[.,]\d+|\s?½| 1/2)|{NUMBER}|(?:a )?couple(?: of)?|an?\b)"
+FRACTION = r"(?:(?:a |one )?half|(?:a |one )?quarter|three[ -]quarters|(?:a )?(?:[½¼¾]|1/[24]|3/4))"
+AMOUNT = rf"(?:\d{{1,4}}(?:\.\d+|,\d\d?(?!\d)|\s?[½¼¾]| 1/[24]| 3/4)|{NUMBER}|(?:a )?couple(?: of)?|an?\b)"
 STRETCH = (
     rf"(?:(?:an? )?{FRACTION}(?: of)?(?: an?)?[ -]{UNIT}\b"
     rf"|{AMOUNT}(?: and {FRACTION})?(?: more)?[ -]?{UNIT}\b(?: and {FRACTION}(?! (?:an? |of |past )))?"
@@ -53,6 +53,11 @@ def number(text: str) -> int:
     if digits := re.match(r"\d+", text):
         return int(digits[0])
     return sum(VALUES[word] for word in re.split(r"[ -]", text))
+
+
+def year(text: str) -> int:
+    """Of 2028, '28, "twenty twenty-eight" or "two thousand and twenty-eight"."""
+    return 2000 + number(re.sub(r"^(?:two thousand(?: and)? |twenty[ -]|['’])", "", text)) % 100
 
 
 def weekday(text: str) -> int:
@@ -110,7 +115,7 @@ def length(text: str) -> Length:
 def _amount(text: str) -> float:
     fraction = 0.0
     if part := re.search(FRACTION, text):
-        fraction = 0.75 if "three" in part[0] else 0.25 if "quarter" in part[0] else 0.5
+        fraction = 0.75 if re.search("three|3|¾", part[0]) else 0.25 if re.search("quarter|4|¼", part[0]) else 0.5
         if text[: part.start()] in ("", "a ", "an "):
             return fraction
     if digits := re.match(r"\d+(?:[.,]\d+)?", text):

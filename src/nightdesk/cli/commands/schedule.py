@@ -10,6 +10,7 @@ from nightdesk.errors import Finding, UsageError
 from nightdesk.notices import warn
 
 if TYPE_CHECKING:
+    from nightdesk.agenda.jobs import Job
     from nightdesk.agenda.reminders import Planned
     from nightdesk.desk import Desk
     from nightdesk.store.writing import Change
@@ -28,9 +29,12 @@ def register(commands: Commands) -> None:
     parser.add_argument("text", metavar="TEXT", nargs="+", help="its name, or some of its words")
     parser = commands.add("inbox", "Show what jobs have delivered", inbox)
     parser.add_argument("--all", action="store_true", help="read messages too; marks nothing as read")
-    parser = commands.add("cron", "List, run, pause or resume jobs, or show their history", cron)
-    parser.add_argument("action", nargs="?", choices=("list", "run", "pause", "resume", "history"), default="list")
-    parser.add_argument("name", metavar="NAME", nargs="?", help="the job file's stem")
+    parser = commands.add("cron", "List, run, move, pause or resume jobs, or show their history", cron)
+    parser.add_argument(
+        "action", nargs="?", choices=("list", "run", "move", "pause", "resume", "history"), default="list"
+    )
+    parser.add_argument("name", metavar="NAME", nargs="?", help="the job file's stem, or some of a reminder's words")
+    parser.add_argument("when", metavar="WHEN", nargs="*", help='for move: such as "Sunday 7pm" or "an hour later"')
 
 
 def remind(call: Call) -> int:
@@ -74,7 +78,7 @@ def cancel(call: Call) -> None:
     from nightdesk.agenda import reminders
 
     with call.mind.change("Cancel a job") as change:
-        job = _asking(call, lambda chosen: reminders.cancel(call.mind, change, " ".join(call.args.text), chosen))
+        job = reminders.cancel(call.mind, change, _named_job(call, " ".join(call.args.text), built_in=False).name)
         change.subject = f"Cancel {job.name}"
     call.emit({"job": job.name, "path": job.path}, f"Cancelled: “{job.text}”. `nightdesk undo` brings it back.")
 
@@ -90,14 +94,16 @@ def inbox(call: Call) -> None:
 
 
 def cron(call: Call) -> None:
-    from nightdesk.agenda.jobfiles import find_job, set_paused
+    from nightdesk.agenda.jobfiles import set_paused
 
     action, name = call.args.action, call.args.name
     if action in ("list", "history"):
         return _list(call) if action == "list" else _history(call)
     if not name:
         raise UsageError(f"Name the job to {action}. `nightdesk cron list` shows their names.")
-    job = find_job(call.mind, name)
+    if action == "move":
+        return _move(call, _named_job(call, name), " ".join(call.args.when))
+    job = _named_job(call, " ".join([name, *call.args.when]))
     if action == "run":
         from nightdesk.rhythm.claims import run_by_hand
         from nightdesk.rhythm.delivery import announce
@@ -129,6 +135,40 @@ def findings(desk: Desk) -> list[Finding]:
         faults.append("HEARTBEAT.md has items that need a model, and there is none. Set `models.local`.")
     scheduler = "A scheduler is running." if scheduler_is_running(desk.mind) else NO_SCHEDULER
     return [Finding(True, f"Jobs: {len(rows)}. {scheduler}"), *(Finding(False, fault) for fault in faults)]
+
+
+def _named_job(call: Call, words: str, built_in: bool = True) -> Job:
+    from nightdesk.agenda.jobfiles import find_job
+    from nightdesk.agenda.jobs import BUILT_INS, FOLDER
+    from nightdesk.agenda.when.questions import Answers
+    from nightdesk.tools.reminder_choice import find_reminder
+    from nightdesk.tools.tool import NothingFits
+
+    try:
+        job = find_job(call.mind, words)
+        if built_in or job.do not in BUILT_INS:
+            return job
+    except UsageError as error:
+        if str(error).startswith(FOLDER):  # the file is there, but broken
+            raise
+    try:
+        return _asking(call, lambda chosen: find_reminder(call.mind, words, Answers(chosen)))
+    except NothingFits:
+        raise UsageError(
+            f"There is no job called {words!r}. No reminder matches that. `nightdesk cron list` shows them all."
+        ) from None
+
+
+def _move(call: Call, job: Job, when: str) -> None:
+    from nightdesk.agenda import reminders
+    from nightdesk.agenda.when.moving import read_move
+
+    to = read_move(when)
+    if not to or to.rest.strip() not in ("", "to", "until"):
+        raise UsageError(f"Say when to move it to, such as: nightdesk cron move {job.name} Sunday 7pm")
+    with call.mind.change(f"Move {job.name}") as change:
+        planned = _asking(call, lambda chosen: reminders.move(call.mind, change, job, to, chosen))
+    call.emit(planned.to_json(), f"Moved: {planned}." + " It is still paused." * job.paused)
 
 
 def _list(call: Call) -> None:

@@ -1,0 +1,37 @@
+"""Tells whether a day or an hour inside a task is part of what the task says. All text is in lower case."""
+
+import re
+
+_TELLS = (
+    r"\b(?:tell|say|ask|warn|inform|notify|explain|mention|confirm|text|e-?mail|message|write|reply|let(?= .{1,30} know))\b"
+    r"|^(?:what|which|who|whether|how)\b"
+)
+_CLAUSE = (
+    r"\b(?:i|we|he|she|they|that(?= \w+ \w)|if|whether|what|when|who|is|are|am|will|can|cannot|should|must|\w+n['’]t"
+    r"|\w+['’](?:ll|re)|(?:it|there)['’]s|comes|goes|starts|arrives|leaves|needs)\b"
+)
+_PAST = re.compile(r"\b(?:got|ha[sd]|did|was|were|went|came|sorry|love|[a-z]{2,}[^e\W]ed)\b")
+_REPORT = re.compile(
+    rf"(?:{_TELLS}).*?(?:{_CLAUSE}|['’]s\b(?= on\b)).*|\b(?:because|so that|so (?=i|we|they|he|she)).*"
+)
+# With these, the day is as likely to be that of the thing arranged.
+_ARRANGES = re.compile(
+    rf"(?:{_TELLS})(?: \S+){{3}}|{_CLAUSE}|^about\b|\w (?:for|about|of|regarding|to \w+ ?$)"
+    r"|\b(?:book|reserve|cancel|order|arrange|(?:re)?schedule|organi[sz]e|plan|invite|move|postpone|prepare|prep|rsvp|set)\b"
+)
+_MOST_PLAIN_WORDS = 7
+
+
+def report_in(task: str) -> re.Match[str] | None:
+    """The part that passes on a statement or gives a reason: "tell Raj that the plumber comes tomorrow"."""
+    return _REPORT.search(task)
+
+
+def looks_ahead(report: str) -> bool:
+    """Not so in "ask if the parcel came tomorrow", where the day can only be that of the asking."""
+    return not _PAST.search(report)
+
+
+def is_plain(task: str) -> bool:
+    """A short deed, such as "ring Dad", after which a day or an hour can only be when to do it."""
+    return len(task.split()) <= _MOST_PLAIN_WORDS and not _ARRANGES.search(task)

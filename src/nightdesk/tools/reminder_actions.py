@@ -1,0 +1,163 @@
+"""What the reminder tools do. The patterns in chat call the same functions."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from nightdesk.agenda import reminders
+from nightdesk.agenda.jobfiles import set_paused
+from nightdesk.agenda.jobs import Job, marked_text
+from nightdesk.agenda.presence import NO_SCHEDULER, scheduler_is_running
+from nightdesk.agenda.runs import Runs
+from nightdesk.agenda.schedules import spell
+from nightdesk.agenda.when.moving import read_move
+from nightdesk.agenda.when.questions import Answers, Unclear
+from nightdesk.agenda.when.reading import Reading, read_said
+from nightdesk.agenda.when.replies import read_time
+from nightdesk.agenda.when.sentence import split_request
+from nightdesk.errors import UsageError
+from nightdesk.memory.words import clip
+from nightdesk.privacy.labels import Labelled, derive, fixed
+from nightdesk.tools.reminder_choice import NO_MATCH, find_reminder, naming_words, owners_jobs
+from nightdesk.tools.tool import Context, NothingFits, Topic
+
+ACTIONS = ("move", "pause", "resume", "cancel")
+_MOST_LISTED = 40
+_ALL = re.compile(r"\b(?:all|both)(?: of)?(?: my| the)? reminders\b", re.I)
+
+
+def set_reminder(context: Context, when: str, task: str) -> Labelled:
+    reading = _reading(context, when, re.sub(r"(?i)^(?:remind me )?to ", "", task.strip()))
+    return save(context, reminders.plan_reading(context.desk.mind, context.change, reading, context.derived(task)))
+
+
+def set_routine(context: Context, when: str, request: str) -> Labelled:
+    reading = _reading(context, when, request.strip())
+    return save(context, reminders.plan_routine(context.desk.mind, context.change, reading, context.derived(request)))
+
+
+def _reading(context: Context, when: str, task: str) -> Reading:
+    """The time comes from `when` alone. If `task` says it again, it is left out there."""
+    said = read_time(when)
+    with suppress(Unclear):
+        rest, again = split_request(task)
+        if (rest or not task) and again.main and all(said.main.get(key) == value for key, value in again.main.items()):
+            task = rest
+    return read_said(task, said, context.change.clock.now(), Answers(context.chosen))
+
+
+def save(context: Context, planned: reminders.Planned) -> Labelled:
+    mind, is_routine = context.desk.mind, planned.job.do == "prompt"
+    reminders.save(mind, context.change, planned)
+    context.change.note(f"Set {planned.job.name}")
+    receipt = _did(context, planned.job, f"I will {_verb(planned.job)}: {planned}.", planned.text)
+    if not scheduler_is_running(mind):
+        context.change.after(lambda: context.notes.append(NO_SCHEDULER))
+    if is_routine and mind.settings.models.engine == "none":
+        context.change.after(lambda: context.notes.append("A routine needs a model. Set `models.local`."))
+    return receipt
+
+
+def edit(context: Context, action: str, which: str, when: str = "", sure: bool = False) -> Labelled:
+    """`which` and `when` may each be the owner's whole message. With `sure`, only a match of every word counts."""
+    if action not in ACTIONS:
+        raise UsageError(f"`action` must be one of {', '.join(ACTIONS)}.")
+    mind = context.desk.mind
+    topic = context.topic.name if context.topic and context.topic.kind == "reminder" else None
+    to = None
+    if action == "move":
+        to = read_move(when or which)
+        if to and when.strip() in ("", which.strip()):
+            which = to.rest
+        elif (inside := read_move(which)) and naming_words(inside.rest) | ({"it"} & set(inside.rest.split())):
+            which = inside.rest
+    elif _ALL.search(which) and not naming_words(which) and not re.search(r"\d|day|morrow|night|week", which):
+        return _edit_all(context, action)
+    if (
+        not topic
+        and context.topic
+        and not naming_words(which)
+        and not re.search(r"(?i)remind|routine|alarm|timer", which)
+    ):
+        raise NothingFits(NO_MATCH)  # "that" is an event or an item
+    answers = Answers(context.chosen)
+    try:
+        job = find_reminder(mind, which, answers, topic, action == "resume", sure)
+    except Unclear:
+        context.seen.append(replace(fixed(""), private=True))  # the question quotes reminders
+        raise
+    if action != "move":
+        return _edit_one(context, action, job)
+    if not to:
+        context.topic = Topic("reminder", job.name)
+        raise Unclear("To when should I move it? For example: “to Sunday at 7pm”, “an hour later”.")
+    context.topic = Topic("reminder", job.name)  # so that the answer to a question finds it
+    planned = reminders.move(mind, context.change, job, to, answers.left)
+    still = " It is still paused." * job.paused
+    return _did(context, job, f"Moved. I will {_verb(job)}: {planned}.{still}", _quoted(context, job))
+
+
+def _edit_all(context: Context, action: str) -> Labelled:
+    if not (jobs := [job for job in owners_jobs(context.desk.mind) if job.do == "remind"]):
+        raise NothingFits("No reminders are set.")
+    receipts = [_edit_one(context, action, job) for job in jobs]
+    context.topic = None
+    return derive("\n".join(receipt.text for receipt in receipts), *receipts)
+
+
+def _edit_one(context: Context, action: str, job: Job) -> Labelled:
+    mind, text = context.desk.mind, _quoted(context, job)
+    context.change.note(f"{action.title()} {job.name}")
+    if action == "cancel":
+        reminders.cancel(mind, context.change, job.name)
+        return _did(context, job, f"Cancelled: “{job.text}”", text)
+    if job.paused == (action == "pause"):
+        return _did(context, job, f"“{job.text}” is {'already' if job.paused else 'not'} paused.", text)
+    set_paused(context.change, job, action == "pause")
+    if action == "pause":
+        return _did(context, job, f"Paused until you resume it: “{job.text}”", text)
+    if not job.schedule.once:
+        resumed = replace(job, paused=False, terms=job.terms.removesuffix(" paused"))
+        Runs(mind).begin(resumed, mind.clock.now())
+        job = resumed
+    return _did(context, job, f"Resumed: “{job.text}”, {_when(context, job)}.", text)
+
+
+def listing(context: Context) -> Labelled:
+    if not (jobs := owners_jobs(context.desk.mind)):
+        return fixed("No reminders are set.")
+    shown = jobs[:_MOST_LISTED]
+    lines = [
+        f"- {_when(context, job)}: {clip(job.text, 200)}{' (routine)' * (job.do == 'prompt')}{' (paused)' * job.paused}"
+        for job in shown
+    ]
+    if len(jobs) > len(shown):
+        lines.append(f"And {len(jobs) - len(shown)} later ones, which `nightdesk cron list` shows.")
+    if len(jobs) == 1:
+        context.topic = Topic("reminder", jobs[0].name)
+    return derive("\n".join(lines), *(_quoted(context, job) for job in shown))
+
+
+def _when(context: Context, job: Job) -> str:
+    if not (due := reminders.next_time(context.desk.mind, job)):
+        return "finished"
+    if job.schedule.once:
+        return spell(due) + " (overdue)" * (due <= context.change.clock.now())
+    return f"{job.schedule.describe()}, next on {spell(due)}"
+
+
+def _verb(job: Job) -> str:
+    return "answer" if job.do == "prompt" else "remind you"
+
+
+def _quoted(context: Context, job: Job) -> Labelled:
+    """A reminder's text may have been written by hand, and judged by nobody, so it counts as private."""
+    return replace(marked_text(context.desk.mind, job), private=True)
+
+
+def _did(context: Context, job: Job, words: str, text: Labelled) -> Labelled:
+    receipt = derive(words, text)
+    context.seen.append(text)
+    context.topic = Topic("reminder", job.name)
+    context.change.after(lambda: context.desk.bulletin.post("chat", receipt))
+    return context.did(receipt)
