@@ -8,7 +8,7 @@ from nightdesk.models.exchange import reply_to, tool_call
 from nightdesk.models.protocol import Reply, Request, Stop, ToolCall, Usage
 from nightdesk.models.text_calls import bare_arguments, split_calls, surely_prose
 
-_THINKING = re.compile(r"\A\s*(?:<think>.*?(?:</think>\s*|\Z))+", re.S)
+_THINKING = re.compile(r"\A(?:\s*<think>.*?(?:</think>\s*|\Z))*\n*", re.S)
 
 
 class Incoming:

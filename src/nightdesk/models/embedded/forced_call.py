@@ -22,9 +22,9 @@ def forced_call(link: Link, request: Request, chat: Json) -> Reply | None:
     prompt = post("/apply-template", chat)["prompt"]
     if '<tool_call>\n{"name"' not in prompt:
         return None
+    grammar = json_schema_to_grammar(json.dumps({"additionalProperties": False, **tool.parameters}))
     # Tokenizers join the space to the brace, so the model must be the one to write it.
-    rules = f"\n{json_schema_to_grammar(json.dumps(dict(tool.parameters)))}".replace("\nroot ::=", "\ncall-body ::=")
-    grammar = f'root ::= " " call-body{rules}'
+    grammar = grammar.replace("\nstart: ", '\nstart: " " arguments\narguments: ', 1)
     body = {"prompt": prompt + call_opening(tool.name), "grammar": grammar, "n_predict": request.max_tokens}
     answer = post("/completion", body | {"temperature": 0})
     incoming = Incoming(request, None)
