@@ -39,7 +39,7 @@ def test_a_claim_is_found_with_its_kind(sentence, kind):
         "```\n# I've saved the file.\n```",
         "> I've sent the email to Rosa.",
         "- [x] Booked the taxi",
-        'You could say: "Sorry for the wait. I\'ve sent the payment. I\'ll let her know."',
+        "You could say: \"Sorry for the wait. I've sent the payment. I'll let her know.\"",
         "Here is a draft:\n\nDear Rosa,\n\nI've booked the hall. I'll send the invitations.\n\nBest wishes,\nKit",
     ],
 )

@@ -1,7 +1,7 @@
 """Finds the sentences in which a reply says that the assistant has done something, or promises that it will."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,18 +9,21 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from nightdesk.embedding.encoder import Vector, encoder
+from nightdesk.embedding.encoder import Vector, encoder, unit
 from nightdesk.embedding.head import Head
 from nightdesk.embedding.wording import hashed_wording
 
 Kind = Literal["reminder", "list", "event", "memory", "file", "sent", "other"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 ANY = "claim"
-HEAD_PATH = Path(__file__).with_name("claims.npz")
+SENTENCE_HEAD_PATH = Path(__file__).with_name("claims.npz")
+TOKEN_HEAD_PATH = Path(__file__).with_name("claims_tokens.npz")
 
 # Above one half, because a false alarm spoils a good reply.
 _SURE = 0.75
 _WORDING_SLOTS = 4096
+_OPENING_SLOTS = 1024
+_OPENING_WORDS = 4
 # A reply says what was done as it opens or as it closes.
 _SENTENCES_AT_EACH_END = 4
 _MAX_SENTENCE_CHARS = 300
@@ -46,22 +49,28 @@ def claims_in(reply: str) -> list[Claim]:
     claims = []
     for sentence in sentences:
         opening = _QUOTATION.sub("it", sentence[:_MAX_SENTENCE_CHARS])
-        if kind := kind_of(_head().scores(features(model.embed(opening), opening))):
+        if kind := kind_of(opening, model.tokens(opening)[0], *_heads()):
             claims.append(Claim(sentence, kind))
     return claims
 
 
-def features(embedding: Vector, sentence: str) -> Vector:
-    return np.concatenate([embedding, hashed_wording(sentence, _WORDING_SLOTS)])
+def features(sentence: str, tokens: Vector) -> Vector:
+    """What the sentence is about, how it is worded, and how it opens: who acts, and in what mood."""
+    opening = hashed_wording(" ".join(sentence.split()[:_OPENING_WORDS]), _OPENING_SLOTS)
+    return np.concatenate([unit(tokens.mean(axis=0)), 2 * hashed_wording(sentence, _WORDING_SLOTS), opening])
 
 
-def kind_of(scores: Mapping[str, float]) -> Kind | None:
-    return max(KINDS, key=scores.__getitem__) if scores[ANY] >= _SURE else None
+def kind_of(sentence: str, tokens: Vector, sentence_head: Head, token_head: Head) -> Kind | None:
+    """Two heads must agree. That on tokens knows more verbs; that on the sentence is steadier on unfamiliar text."""
+    scores = sentence_head.scores(features(sentence, tokens))
+    (filters, biases), *rest = token_head.layers
+    by_tokens = Head(token_head.labels, rest).scores(np.maximum((tokens @ filters + biases).max(axis=0), 0))
+    return max(KINDS, key=scores.__getitem__) if (scores[ANY] + by_tokens[ANY]) / 2 >= _SURE else None
 
 
 @cache
-def _head() -> Head:
-    return Head.load(HEAD_PATH)
+def _heads() -> tuple[Head, Head]:
+    return Head.load(SENTENCE_HEAD_PATH), Head.load(TOKEN_HEAD_PATH)
 
 
 def _own_sentences(reply: str) -> Iterator[str]:
@@ -75,12 +84,12 @@ def _own_sentences(reply: str) -> Iterator[str]:
 
 
 def _prose_lines(reply: str) -> Iterator[str]:
-    """The lines of paragraphs and bullets, as written: no code, block quote, table or checkbox."""
+    """The lines of paragraphs and bullets, as written: no code, heading, block quote, table or checkbox."""
     from markdown_it import MarkdownIt
 
     inside = 0
     for token in MarkdownIt().enable("table").disable("inline").parse(reply):
-        if token.tag in ("blockquote", "table"):
+        if token.tag in ("blockquote", "table") or token.type.startswith("heading"):
             inside += token.nesting
         elif token.type == "inline" and not inside and not token.content.startswith(("[ ]", "[x]")):
             yield from (line.strip() for line in token.content.splitlines())
