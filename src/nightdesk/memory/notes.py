@@ -22,5 +22,5 @@ def open_notes(mind: Mind) -> list[Entry]:
 
 
 def add_note(change: Change, text: Labelled) -> None:
-    if not any(entry.text == tidy(text.text) for entry in change.document(SCRATCHPAD).entries):
+    if not any(entry.text.removeprefix("[ ] ") == tidy(text.text) for entry in change.document(SCRATCHPAD).entries):
         add_entry(change, SCRATCHPAD, text, ["Notes"])

@@ -1,13 +1,14 @@
-"""The morning brief: today's events and reminders, open promises, and what the night changed. It needs no model."""
+"""The morning brief: today's events, reminders and tasks, open promises, and what the night changed. It needs no model."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from nightdesk.agenda import calendars
 from nightdesk.agenda.presence import last_contact
 from nightdesk.desk import Desk
 from nightdesk.identity.record import open_promises
+from nightdesk.memory.lists import due_items
 from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled, Origin, derive
 from nightdesk.store.documents import parse
@@ -51,10 +52,17 @@ def morning_brief(desk: Desk) -> Labelled | None:
     return in_sections(
         {
             "Today": [derive(f"{each.clock} {clip(each.title.text, 140)}", each.title) for each in today],
+            "Due": _due(mind, now.date()),
             "Open promises": promises(mind),
             "Overnight (`review` has the details)": _overnight(mind, now),
         }
     )
+
+
+def _due(mind: Mind, today: date) -> list[Labelled]:
+    """Today's first, so that a pile of overdue items cannot hide them."""
+    items = reversed(due_items(mind, today))
+    return [replace(quoted(item.entry), text=clip(item.text, 140) + item.due_note(today)) for item in items]
 
 
 def promises(mind: Mind) -> list[Labelled]:

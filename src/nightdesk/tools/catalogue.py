@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
-from nightdesk.tools import command, desktop, files, memory, notes, past, reminders, skills, web
+from nightdesk.tools import calendar, command, desktop, files, lists, memory, notes, past, reminders, skills, web
 from nightdesk.tools.servers import server_tools
 from nightdesk.tools.tool import Tool
 
@@ -17,10 +17,18 @@ _BUILT_IN = (
     files.WRITE,
     files.LIST,
     past.THINK_BACK,
+    lists.SHOW_LIST,
+    lists.EDIT_LIST,
     notes.NOTE,
-    reminders.TOOL,
+    reminders.REMIND,
+    reminders.ROUTINE,
+    reminders.LIST,
+    reminders.EDIT,
+    calendar.CALENDAR,
+    calendar.EDIT_CALENDAR,
     skills.USE_SKILL,
     web.READ_PAGE,
+    web.SEARCH_WEB,
     command.RUN_COMMAND,
     files.READ_SELF,
     desktop.TOOL,

@@ -1,4 +1,4 @@
-"""The tool that reads a web page's main text."""
+"""The tools that read a web page's main text, and search the web through the owner's SearXNG."""
 
 import re
 from collections.abc import Mapping
@@ -7,11 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from nightdesk.errors import NightdeskError
+from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.tools.tool import Context, Tool, text_spec
 
 _PAGE_CHARACTERS = 12_000
 _BYTES_PARSED = 3_000_000
+_LONGEST_QUERY = 400
+_MOST_RESULTS = 6
 
 
 def _main_text(content: bytes, media_type: str) -> str:
@@ -50,12 +53,36 @@ def _read_page(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     return desk.classifier.label(text or "The page has no text.", Origin.OUTSIDE, address.sources)
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def _search_web(context: Context, arguments: Mapping[str, Any]) -> Labelled:
+    desk, words = context.desk, " ".join(arguments["query"].split())
+    if not 0 < len(words) <= _LONGEST_QUERY:
+        raise NightdeskError(f"Give a query of 1 to {_LONGEST_QUERY} characters.")
+    # The owner's own words carry nothing else that the model has read.
+    typed = _words(words) <= _words(context.message.text)
+    query = replace(context.message, text=words) if typed else context.derived(words)
+    results = desk.gate.search(query)[:_MOST_RESULTS]
+    lines = [
+        f"{number}. {clip(found.title, 150)}\n   {clip(found.url, 500)}\n   {clip(found.snippet, 350)}".rstrip()
+        for number, found in enumerate(results, 1)
+    ]
+    text = "\n".join(["The first results of the search:", *lines]) if lines else "The search found nothing."
+    return desk.classifier.label(text, Origin.OUTSIDE, query.sources)
+
+
 READ_PAGE = Tool(
     text_spec("read_page", "Read the main text of a web page.", url=""),
     _read_page,
-    re.compile(
-        r"https?://|\bwww\.|\w\.(?:com|org|net|io|gov|edu)\b|\b(?:web ?page|website|online|internet|research|look (?:\w+ )?up)\b",
-        re.I,
-    ).search,
-    "sends",
+    effect="sends",
+    in_words=lambda arguments: f"read the page {arguments['url']}",
+)
+SEARCH_WEB = Tool(
+    text_spec("search_web", "Search the web.", query=""),
+    _search_web,
+    effect="sends",
+    in_words=lambda arguments: f"search the web for “{arguments['query']}”",
+    available=lambda settings: settings.tools.searxng,
 )

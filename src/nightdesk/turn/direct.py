@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from nightdesk.present.focus import Focus
-from nightdesk.tools import desktop, reminders
+from nightdesk.tools import calendar, desktop, list_requests, reminders
 from nightdesk.tools.memory import keep
 from nightdesk.tools.tool import Context, WaitingCall
 from nightdesk.turn.intake import Intake
@@ -47,6 +47,10 @@ def handle_directly(context: Context, intake: Intake, focus: Focus) -> str | Non
     for saved in focus.waiting:
         if (reply := complete(context, WaitingCall.from_json(saved))) is not None:
             return reply
+    if (reply := calendar.handle(context)) is not None:
+        return reply
+    if (reply := list_requests.handle(context)) is not None:
+        return reply
     if (reply := reminders.handle(context)) is not None:
         return reply
     if (reply := _remember(context, intake, focus)) is not None:

@@ -14,6 +14,7 @@ from nightdesk.store.mind import Mind
 
 if TYPE_CHECKING:
     from nightdesk.privacy.classifier import Classifier
+    from nightdesk.privacy.gate.searxng import Found
     from nightdesk.privacy.gate.web import Page
 
 RELEASES_KEPT = 2000
@@ -62,6 +63,12 @@ class Gate:
         from nightdesk.privacy.gate.web import fetch
 
         return fetch(self.clear, url, purpose, allow_private_address)
+
+    def search(self, query: Labelled) -> "list[Found]":
+        """Ask the owner's SearXNG. It passes the query on, so even on loopback the query leaves."""
+        from nightdesk.privacy.gate.searxng import search
+
+        return search(self.clear, self.mind.settings.tools.searxng, query)
 
     def _caught(self, text: str) -> str | None:
         """The last net, for text whose label is wrong: validated patterns and the owner's terms."""

@@ -83,14 +83,14 @@ def _get(url: httpx.URL, addresses: list[str], deadline: float) -> Page | str:
                     headers=HEADERS | {"Host": url.netloc.decode()},
                     extensions={"sni_hostname": url.raw_host.decode()},
                 ) as response:
-                    return _read(url.host, response, deadline)
+                    return read_response(url.host, response, deadline)
             except (httpx.ConnectError, httpx.ConnectTimeout):
                 if address == addresses[-1]:
                     raise
     raise FetchError(f"{url.host} has no address.")
 
 
-def _read(host: str, response: httpx.Response, deadline: float) -> Page | str:
+def read_response(host: str, response: httpx.Response, deadline: float) -> Page | str:
     if response.has_redirect_location:
         return response.headers["location"]
     if not response.is_success:

@@ -26,6 +26,7 @@ class ToolSettings:
     turn_seconds: float = setting(600.0, "No new round of tool calls starts after this long.")
     command_seconds: float = setting(60.0, "A shell command is stopped after this long.")
     private_addresses: bool = setting(False, "Let it read pages on this machine and your own network.")
+    searxng: str = setting("", "The address of your SearXNG, such as http://localhost:8888. It turns on web search.")
     servers: tuple[Server, ...] = setting(
         (), "MCP servers, each with `name` and `command` or `url`; optionally `local`, `env`, `token_env`, `when`."
     )

@@ -1,0 +1,90 @@
+"""The tools that show and edit the owner's lists."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from nightdesk.errors import UsageError
+from nightdesk.memory.lists import ListFile
+from nightdesk.memory.words import clip
+from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
+from nightdesk.tools.list_adding import add, due_day
+from nightdesk.tools.list_ticking import finish
+from nightdesk.tools.list_view import Lists
+from nightdesk.tools.tool import Context, NothingFits, Tool, Topic, text_spec
+
+_ALL_LISTS = re.compile(r"\blists\b|^\W*(?:all|everything|any)?\W*$", re.I)
+# What a model may call the three actions.
+_ACTIONS = {"add": "add", "tick": "tick", "done": "tick", "check": "tick", "remove": "remove", "delete": "remove"}
+
+
+def shown(context: Context, view: Lists, files: Sequence[ListFile]) -> Labelled:
+    """All the open items. Of several lists, the empty ones are left out."""
+    today, parts = context.change.clock.now().date(), []
+    for file in files:
+        title = file.title[0].upper() + file.title[1:]
+        if items := [item for item in view.items(file) if not item.done]:
+            lines = [f"{title} ({len(items)}):", *(f"- {item.text}{item.due_note(today)}" for item in items)]
+            parts.append(view.labelled("\n".join(lines), [file], items))
+        elif len(files) == 1:
+            parts.append(view.labelled(f"{title} is empty.", [file], []))
+    if len(files) == 1:
+        context.topic = Topic("list", files[0].name)
+    if len(parts) < 2:
+        return parts[0] if parts else fixed("Your lists are empty.")
+    origin = Origin.OUTSIDE if any(part.origin is Origin.OUTSIDE for part in parts) else Origin.ASSISTANT
+    return derive("\n\n".join(part.text for part in parts), *parts, origin=origin)
+
+
+def meant(view: Lists, words: str) -> list[ListFile]:
+    if name := view.name_from(words):
+        if file := view.called(name):
+            return [file]
+        if not _ALL_LISTS.search(words):
+            raise NothingFits("There is no list of that name. Add an item to start one.")
+    if _ALL_LISTS.search(words):
+        return view.every()
+    return view.holding(words) or ([topic] if (topic := view.topic) else view.every())
+
+
+def _show(context: Context, arguments: Mapping[str, Any]) -> Labelled:
+    view = Lists(context)
+    return shown(context, view, meant(view, arguments.get("name", "")))
+
+
+def _edit(context: Context, arguments: Mapping[str, Any]) -> Labelled:
+    action, words, where = _ACTIONS.get(arguments["action"].lower()), arguments["items"], arguments.get("list", "")
+    if action is None:
+        raise UsageError("`action` must be add, tick or remove.")
+    if action != "add":
+        return finish(context, words, where, remove=action == "remove")
+    when = arguments.get("due", "").strip()
+    due = due_day(when, context.change.clock.now()) if when else None
+    receipt = add(context, words, where, due)
+    return derive(f"{receipt.text} It has no due date: `due` names no day.", receipt) if when and not due else receipt
+
+
+def _in_words(arguments: Mapping[str, Any]) -> str:
+    items, name = " ".join(str(arguments["items"]).replace("\n", ", ").split()), arguments.get("list")
+    where = f"the list “{clip(name, 80)}”" if name else "your lists"
+    deeds = {"add": f"add “{items}” to {where}", "tick": f"tick “{items}” off {where}"}
+    deed = deeds.get(_ACTIONS.get(arguments["action"].lower(), ""), f"remove “{items}” from {where}")
+    return deed + (f", due {arguments['due']}" if arguments.get("due") else "")
+
+
+SHOW_LIST = Tool(
+    text_spec("show_list", "Show a list's open items (shopping, to-do, any), or all lists.", name="?"), _show
+)
+EDIT_LIST = Tool(
+    text_spec(
+        "edit_list",
+        "Add, tick off or remove list items or tasks.",
+        action=("add", "tick", "remove"),
+        items="comma-separated, or: all, ticked",
+        list="its name?",
+        due="day?",
+    ),
+    _edit,
+    effect="changes",
+    in_words=_in_words,
+)
