@@ -135,8 +135,8 @@ def test_the_brief_comes_with_the_first_words_after_six(run, tick, configure, ho
     assert "Today:\n- all day Seed fair\n- 12:00 ring Oona\n- 18:00 Choir\n" in brief
     assert "seed order" in brief
     assert re.search("Learned: .*bees in Galway", brief.partition("Overnight")[2])
-    assert greeted(run, "What's on today?", "2026-03-02T07:10") == ""
-    assert "18:00 Choir" in local.last_prompt
+    assert greeted(run, "Hello again", "2026-03-02T07:10") == ""
+    assert "18:00–19:00 Choir" in run("ask", "What's on today?").out
 
 
 def test_the_digest_comes_on_sunday_if_anything_happened(run, tick):

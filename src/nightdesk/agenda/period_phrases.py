@@ -60,7 +60,7 @@ def _window(match: re.Match[str]) -> Facts | None:
 
 
 _RULES: list[tuple[str, Reader]] = [
-    (r"\d{4}-\d\d-\d\d(?:t| (?=\d\d:\d\d:))\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:\d\d(?<=:[034][05])(?<!-1[3-9]:..)(?<!-2.:..))?",
+    (r"\d{4}-\d\d-\d\d(?:t| (?=\d\d:\d\d:))\d\d:\d\d(?::\d\d(?:\.\d+)?(?:-\d\d:\d\d)?)?(?:z|\+\d\d:\d\d|-0[0-8]:00)?",
      lambda m: {"exactly": datetime.fromisoformat(m[0].upper())}),
     (rf"{_IN}{_YEAR}-(\d\d)(?:-(\d\d))?",
      lambda m: {"year": int(m[1]), "month": int(m[2])} | ({"monthdays": (int(m[3]),)} if m[3] else {})),

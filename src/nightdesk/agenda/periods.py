@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 from typing import Literal
 
 from nightdesk.agenda.period_days import DAY_FACTS, named_days
@@ -74,7 +75,7 @@ def find_period(text: str, now: datetime, looking: Looking) -> Period | None:
     except (ValueError, OverflowError):
         return None
     cuts = [(bound.start(), bound.end())] if bound else []
-    cuts += [(a.end, b.start) for a, b in zip(used, used[1:], strict=False) if connects(words, a.end, b.start)]
+    cuts += [(a.end, b.start) for a, b in pairwise(used) if connects(words, a.end, b.start)]
     rest = without(text, cuts + [(each.start, each.end) for each in used])
     return Period(start, end, rest, period.is_moment, second | first) if start < end else None
 

@@ -1,0 +1,111 @@
+"""The calendar's two tools, and the plainest requests in chat. The work is imported only when it is needed."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from nightdesk.errors import UsageError
+from nightdesk.privacy.labels import Labelled, derive
+from nightdesk.tools.tool import Context, Tool, Topic, text_spec
+
+_POLITE = r"(?:(?:ok(?:ay)?|so|and|also|hey|hi|please|pls)\W+)*(?:(?:can|could|would|will) you (?:please )?)?"
+_CALENDAR = r"(?:my|the|our) (?:calendar|diary|agenda|schedule)"
+_LOOK = re.compile(
+    rf"{_POLITE}(?:what(?:['’]?s| is)(?: on| (?:on|in) {_CALENDAR})?|what (?:have i got|do i have)(?: on| planned| (?:on|in) {_CALENDAR})?"
+    rf"|(?:am i|are we) (?:free|busy|available)|(?:show|check)(?: me)? {_CALENDAR})(?: for)?(?:,? please)?[ ?.!]*",
+    re.I,
+)
+_MAY_BE_A_LOOK = re.compile(rf"{_POLITE}(?:what(?:['’]?s| is) [oi]n|what (?:have|do) i|am i|are we|show|check)\b", re.I)
+_ADD = re.compile(
+    rf"{_POLITE}(?:add|put) (?!(?:it|that|this|them) ).+? (?:to|on|in|into) (?:my|the|our) (?:calendar|diary)\b[^.?!;]*(?:\.\d\d[^.?!;]*)?[?.!]*",
+    re.I,
+)
+_LONGEST_PLAIN = 200
+
+
+def handle(context: Context) -> str | None:
+    """The reply, or None unless the message is plainly a look at a period or a new event with its day."""
+    text = context.message.text.strip()
+    if len(text) > _LONGEST_PLAIN or not (_MAY_BE_A_LOOK.match(text) or _ADD.fullmatch(text)):
+        return None
+    if not _ADD.fullmatch(text) and not any(_LOOK.fullmatch(text[: gap.start()]) for gap in re.finditer(r" |$", text)):
+        return None
+    from nightdesk.agenda.periods import find_period
+
+    period = find_period(text, context.desk.mind.clock.now(), "ahead")
+    if (
+        period
+        and _ADD.fullmatch(period.rest)
+        and re.search(r"(?i)(?:calendar|diary)(?: for)?(?:,? please)?\W*$", period.rest)
+    ):
+        try:
+            _edit(context, {"action": "add", "title": text})
+        except UsageError:
+            return None  # something has to be asked
+        return ""
+    if not _LOOK.fullmatch(period.rest if period else text) or not (period or re.search(_CALENDAR, text, re.I)):
+        return None
+    shown = _look(context, {"when": text})
+    context.seen.append(shown)  # so that the reply is logged with its label
+    context.results.append(shown)
+    return shown.text
+
+
+def _look(context: Context, arguments: Mapping[str, Any]) -> Labelled:
+    from nightdesk.agenda.calendars.diary import Diary
+    from nightdesk.tools.calendar_viewing import view
+
+    diary = Diary(context.desk.mind, context.desk.gate, context.change)
+    asked = context.message.text if context.by_owner else ""
+    shown = view(diary, _text(arguments, "when"), _text(arguments, "title"), asked, _topic(context))
+    if len(uids := {event.uid for event in shown.events if event.source}) == 1:
+        context.topic = Topic("event", uids.pop())
+    return shown.text
+
+
+def _edit(context: Context, arguments: Mapping[str, Any]) -> Labelled:
+    from nightdesk.agenda.when.questions import Answers
+    from nightdesk.tools.calendar_editing import Editor
+
+    editor = Editor(context.desk.mind, context.desk.gate, context.change, Answers(context.chosen), _topic(context))
+    event, receipt = editor.edit(
+        _text(arguments, "action").lower(), _text(arguments, "title"), _text(arguments, "when")
+    )
+    context.topic = Topic("event", event.uid)
+    return context.did(derive(receipt.text, receipt, context.derived(""), origin=receipt.origin))
+
+
+def _text(arguments: Mapping[str, Any], key: str) -> str:
+    return " ".join(str(arguments.get(key) or "").split())
+
+
+def _topic(context: Context) -> str:
+    return context.topic.name if context.topic and context.topic.kind == "event" else ""
+
+
+def _in_words(arguments: Mapping[str, Any]) -> str:
+    when = f" ({_text(arguments, 'when')})" if arguments.get("when") else ""
+    return f"{_text(arguments, 'action')} the event “{_text(arguments, 'title')}”{when}"
+
+
+CALENDAR = Tool(
+    text_spec(
+        "calendar",
+        "Show the owner's events in a period, whether they are free, or when an event is.",
+        when="day, time or period?",
+        title="event to find?",
+    ),
+    _look,
+)
+EDIT_CALENDAR = Tool(
+    text_spec(
+        "edit_calendar",
+        "Add, move or cancel an event.",
+        action=("add", "move", "cancel"),
+        title="",
+        when="in plain words; for move, the new time?",
+    ),
+    _edit,
+    effect="changes",
+    in_words=_in_words,
+)

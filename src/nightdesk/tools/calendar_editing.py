@@ -1,0 +1,188 @@
+"""Adds, moves and cancels events from the owner's loose words, and says what the file then holds."""
+
+import re
+import uuid
+from collections.abc import Callable
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from nightdesk.agenda.calendars import revising
+from nightdesk.agenda.calendars.diary import Diary, own_source
+from nightdesk.agenda.calendars.events import Event
+from nightdesk.agenda.calendars.saving import check_editable, save
+from nightdesk.agenda.calendars.timing import as_a_time, moved_to, new_slot, split_move
+from nightdesk.agenda.period_days import DAY_FACTS
+from nightdesk.agenda.periods import Period, find_period
+from nightdesk.agenda.when.questions import Answers
+from nightdesk.errors import NightdeskError, UsageError
+from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.store.markup import split_marks, tidy
+from nightdesk.store.mind import Mind
+from nightdesk.store.writing import Change
+from nightdesk.tools.calendar_matching import is_doubtful, is_general, named, naming_words, of_topic, search
+from nightdesk.tools.calendar_viewing import about
+from nightdesk.tools.tool import NothingFits
+
+if TYPE_CHECKING:
+    from nightdesk.privacy.gate.gate import Gate
+
+LONGEST_REQUEST = 1000
+_MOST_OPTIONS = 6
+_REQUEST = re.compile(
+    r"^(?:(?:ok(?:ay)?|and|also|hey|hi|please|pls|(?:can|could|would|will) you)\W+)*"
+    r"(?:(?:add|put|pop|stick|schedule|book(?! club\b)|create|enter|pencil|block)(?: in| out| off| down)?\b:?(?: an?| the| my)? "
+    r"|(?:i have|i['’]?ve got|we have) (?:an? )?|$)?(?:(?:new )?(?:calendar )?(?:event|entry)(?: called| for|:)? )?"
+    r"|(?:,? (?:please )?(?:add|put) (?:it|that))?\b ?\b(?:to|on|in|into) (?:my|the|our) (?:calendar|diary)\b:?|,? please\W*$",
+    re.I,
+)
+_WHOLE_SERIES = re.compile(r"\b(?:all(?![ -]day)|every|series|for good|altogether|permanently|from now on)\b", re.I)
+
+
+class Editor:
+    """Nothing is staged until the event and its time are settled."""
+
+    def __init__(self, mind: Mind, gate: "Gate", change: Change, answers: Answers, topic: str = "") -> None:
+        self._mind, self._gate, self._change, self._answers, self._topic = mind, gate, change, answers, topic
+        self._now = mind.clock.now()
+
+    def edit(self, action: str, title: str, when: str) -> tuple[Event, Labelled]:
+        """The event, and the receipt. Either of `title` and `when` may be the owner's whole message."""
+        actions: dict[str, Callable[[str, str], tuple[Event, Labelled]]]
+        actions = {"add": self._add, "move": self._move, "cancel": self._cancel}
+        if action not in actions:
+            raise UsageError("The action is one of add, move and cancel.")
+        if max(len(title), len(when)) > LONGEST_REQUEST:
+            raise UsageError(f"That is over {LONGEST_REQUEST} characters. Give the event's name and its time.")
+        title, when = (" ".join(split_marks(tidy(text))[0].split()) for text in (title, when))
+        return actions[action](title, when)
+
+    def _add(self, title: str, when: str) -> tuple[Event, Labelled]:
+        whole = not when or not title or when.lower() in title.lower()
+        slot = new_slot((title or when) if whole else as_a_time(when), "" if whole else title, self._now, self._answers)
+        if not slot:
+            raise NothingFits("When is it? Give a day, and an hour unless it lasts all day: “Friday at 2pm”.")
+        name = _REQUEST.sub("", slot.rest if whole else title).strip(' ,.:;!?"“”')
+        name = re.sub(r"(?i)(?: (?:for|on|at|from))+$", "", name)
+        if not name or name.lower() in ("it", "that", "this"):
+            raise UsageError("What is the event called? Give its name with its time.")
+        named_ = Labelled(name[0].upper() + name[1:] if name.split()[0].islower() else name, True, Origin.OWNER)
+        source = own_source(self._mind)
+        busy = not (slot.all_day and "YEARLY" in slot.rule)
+        event = Event(named_, slot.start, slot.end, slot.all_day, busy=busy, uid=str(uuid.uuid4()), source=source)
+        for other in self._diary().events(event.start, event.end):
+            same = (other.title.text.casefold(), other.start, other.end) == (name.casefold(), event.start, event.end)
+            if same and bool(other.occurrence) >= bool(slot.rule):
+                return other, about(f"It is in the calendar already: {other}.", [other])
+        if slot.rule and not _occurs(event, slot.rule):
+            raise UsageError("That would end before it begins. Give a later last day.")
+        save(self._change, source, lambda text: revising.added(text, event, slot.rule, self._now))
+        return self._receipt(event, lambda saved: f"Added to the calendar: {saved}{_repeating(slot.rule)}.")
+
+    def _move(self, title: str, when: str) -> tuple[Event, Labelled]:
+        which, new = split_move(title, self._now)
+        if when and when != title:
+            bare = find_period(as_a_time(when), self._now, "ahead")
+            if bare and not bare.rest and not when.lower().startswith("from "):
+                earlier, later = "", when
+            else:
+                earlier, later = split_move(when, self._now)
+            # A time in the title is the old one, unless the title is the whole request.
+            is_request = new and (when.lower() in title.lower() or re.search(r"(?i)\b(?:to|until|till) ", title))
+            which, new = f"{which if is_request else title} {earlier}", later or new
+        event = self._find(which)
+        if not (target := moved_to(event, new, self._now, self._answers)):
+            raise UsageError("When should it be instead? Give the new day or hour, such as “Friday at 2pm”.")
+        if (target.start, target.end) == (event.start, event.end):
+            return event, about(f"It is at that time already: {event}.", [event])
+        assert event.source
+        save(self._change, event.source, lambda text: revising.moved(text, event, target, self._now))
+        others = " The rest of the series stays as it was." * bool(event.occurrence)
+        return self._receipt(target, lambda saved: f"Moved {saved.name} to {saved.when} (it was {event.when}).{others}")
+
+    def _cancel(self, title: str, when: str) -> tuple[Event, Labelled]:
+        words = title if when.lower() in title.lower() else f"{title} {as_a_time(when)}"
+        event = self._find(words)
+        period = find_period(words, self._now, "ahead")
+        series = bool(event.occurrence and _WHOLE_SERIES.search(words) and not period)
+        assert event.source
+        save(self._change, event.source, lambda text: revising.cancelled(text, event, series, self._now))
+        if series:
+            return event, about(f"Cancelled every {event.name}, the whole series.", [event])
+        return event, about(f"Cancelled: {event}.{' The rest of the series stays.' * bool(event.occurrence)}", [event])
+
+    def _diary(self) -> Diary:
+        return Diary(self._mind, self._gate, self._change)
+
+    def _find(self, text: str) -> Event:
+        """Of a series, the next occurrence, unless the words give a day."""
+        diary = self._diary()
+        period = find_period(re.sub(r"(?i)\bfrom (?=\d)", "at ", text), self._now, "ahead")
+        words = naming_words(period.rest if period else text)
+        if words:
+            past, found = search(diary, words, with_reminders=False)
+            dated = period and named(words, diary.events(period.start, period.end))
+            found = found or [event for event in past[-1:] if self._now - event.end < timedelta(7)]
+            found = (_at(period, found) or dated or []) if period else found
+        else:
+            found = of_topic(diary, self._topic)
+            found = _at(period, found) if period else found
+        if period and not found and is_general(words):
+            found = diary.events(period.start, period.end)
+        firsts = list({(event.source, event.uid): event for event in reversed(found)}.values())
+        options = {str(event): event for event in sorted(firsts, key=lambda event: event.start)[:_MOST_OPTIONS]}
+        missing = f"I found no event{f' like “{words}”' * bool(words)}{f' on {period}' * bool(period)} in the calendar."
+        if not options:
+            raise NothingFits(" ".join([missing, *diary.problems]))
+        if len(options) == 1 and words and is_doubtful(words, firsts[0]):
+            event = self._answers.choose("Do you mean this event?", {**options, "No, leave it": None})
+        else:
+            event = self._answers.choose("Which event do you mean?", options)
+        if not event:
+            raise UsageError("Nothing was changed.")
+        assert event.source
+        check_editable(event.source)
+        return event
+
+    def _receipt(self, event: Event, worded: Callable[[Event], str]) -> tuple[Event, Labelled]:
+        diary = self._diary()
+        then = diary.events(event.start, max(event.end, event.start + timedelta(minutes=1)))
+        saved = next(
+            (each for each in then if each.title.text == event.title.text[:200] and each.start == event.start), None
+        )
+        if not saved:
+            raise NightdeskError(" ".join(["The event cannot be read back from the calendar.", *diary.problems]))
+        clashes = [each for each in then if each is not saved and each.busy and saved.busy][:_MOST_OPTIONS]
+        parts = [worded(saved)]
+        parts += [f"It clashes with {'; '.join(f'{each.name}, {each.hours}' for each in clashes)}."] * bool(clashes)
+        parts += ["That is in the past."] * (saved.end < self._now)
+        parts += ["Its organiser has not been told."] * (saved.title.origin is Origin.OUTSIDE)
+        return saved, about(" ".join(parts), [saved, *clashes])
+
+
+def _at(period: Period, events: list[Event]) -> list[Event]:
+    """Those at the time named. A bare weekday or hour may be that of any week or day."""
+    facts, days = period.facts, period.facts.keys() & DAY_FACTS
+    if exact := [event for event in events if event.overlaps(period.start, period.end)]:
+        return exact
+    if days == {"weekdays"} and "which" not in facts:
+        events = [event for event in events if event.start.weekday() == period.start.weekday()]
+    elif days == {"monthdays"}:
+        events = [event for event in events if event.start.day == period.start.day]
+    elif days:
+        events = [event for event in events if period.start.date() <= event.start.date() <= period.last_day]
+    return [event for event in events if not period.is_moment or event.start.hour % 12 == period.start.hour % 12]
+
+
+def _occurs(event: Event, rule: str) -> bool:
+    return "UNTIL=" not in rule or rule.partition("UNTIL=")[2][:8] >= f"{event.start:%Y%m%d}"
+
+
+def _repeating(rule: str) -> str:
+    if not rule:
+        return ""
+    parts = dict(part.split("=") for part in rule.split(";"))
+    unit = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}[parts["FREQ"]]
+    every = f"{parts['INTERVAL']} {unit}s" if "INTERVAL" in parts else unit
+    days = f" ({parts['BYDAY'].title().replace(',', ', ')})" if "," in parts.get("BYDAY", "") else ""
+    until = f" until {last[:4]}-{last[4:6]}-{last[6:8]}" if (last := parts.get("UNTIL")) else ""
+    return f", and then every {every}{days}{until}"
