@@ -1,6 +1,7 @@
 """Reminder requests as people type them. Now is Tuesday 13 October 2026, 11:20 in London; the clocks go back on the 25th."""
 
 from datetime import datetime
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -313,6 +314,16 @@ def test_what_could_mean_two_times_or_none_is_a_question(phrase):
 def test_a_time_that_may_belong_to_the_task_is_a_question(text):
     with pytest.raises(Unclear):
         times(text)
+
+
+@pytest.mark.parametrize(("text", "allowed"), table(Path(__file__).with_name("reminder_traps.txt").read_text("utf-8")))
+def test_a_request_made_to_mislead_gives_the_right_time_or_a_question(text, allowed):
+    """The answers are model-labelled. "?" stands for a question."""
+    try:
+        found = times(text)
+    except Unclear:
+        found = "?"
+    assert found in allowed.split(" or ")
 
 
 def test_an_answer_settles_the_question():

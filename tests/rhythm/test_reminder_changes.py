@@ -94,8 +94,8 @@ def test_a_routine_is_a_prompt_job_with_reading_tools(run, local, home, tick):
     assert local.saw("give me a summary (routine)")
 
 
-def test_a_models_tools_take_whole_messages_and_iso_times(run, local):
-    run("ask", "hello")
+def test_a_models_tools_take_whole_messages_and_iso_times(run, local, home):
+    (home / "nightdesk.yaml").write_text("models:\n  tools: all\n")
     for call in (
         Calls("remind", {"when": "2026-03-04T16:00:00+01:00", "task": "ring the vet"}),
         Calls("routine", {"when": (said := "each Friday at 5pm I want a review of my week"), "request": said}),
@@ -110,6 +110,21 @@ def test_a_models_tools_take_whole_messages_and_iso_times(run, local):
         "ring the vet": ["03-08T16:00"],
         "I want a review of my week": ["03-06T18:00", "03-13T18:00"],
     }
+
+
+def test_a_time_answers_a_tools_question_but_not_a_later_one(run, local, home):
+    (home / "nightdesk.yaml").write_text("models:\n  tools: all\n")
+    for call, answer in (
+        (Calls("remind", {"when": "", "task": "ring the vet"}), "tomorrow at 4pm"),
+        (Calls("edit_reminder", {"action": "move", "which": "vet"}), "Friday"),
+    ):
+        local.reply = [call, "When?"]
+        run("ask", "Please see to it.")
+        run("ask", answer)
+    local.reply = "Is your exam today?"
+    run("ask", "I am nervous")
+    run("ask", "no, tomorrow")
+    assert coming(run) == {"ring the vet": ["03-06T16:00"]}
 
 
 def test_commands_take_loose_words_and_keep_the_rest_of_the_file(run, home):

@@ -1,7 +1,8 @@
 """What the reminder tools do. The patterns in chat call the same functions."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from nightdesk.agenda import reminders
@@ -11,9 +12,9 @@ from nightdesk.agenda.presence import NO_SCHEDULER, scheduler_is_running
 from nightdesk.agenda.runs import Runs
 from nightdesk.agenda.schedules import spell
 from nightdesk.agenda.when.moving import read_move
-from nightdesk.agenda.when.questions import Answers, Unclear
+from nightdesk.agenda.when.questions import JUST_CHANGED, OPEN_QUESTION, Answers, Unclear
 from nightdesk.agenda.when.reading import Reading, read_said
-from nightdesk.agenda.when.replies import read_time
+from nightdesk.agenda.when.replies import as_a_time, read_time
 from nightdesk.agenda.when.sentence import split_request
 from nightdesk.errors import UsageError
 from nightdesk.memory.words import clip
@@ -27,13 +28,32 @@ _ALL = re.compile(r"\b(?:all|both)(?: of)?(?: my| the)? reminders\b", re.I)
 
 
 def set_reminder(context: Context, when: str, task: str) -> Labelled:
-    reading = _reading(context, when, re.sub(r"(?i)^(?:remind me )?to ", "", task.strip()))
+    task = re.sub(r"(?i)^(?:remind me )?to ", "", task.strip())
+    with _taking_a_time_next(context, f"remind me {when if as_a_time(when) else ''} to {task}"):
+        reading = _reading(context, when, task)
     return save(context, reminders.plan_reading(context.desk.mind, context.change, reading, context.derived(task)))
 
 
 def set_routine(context: Context, when: str, request: str) -> Labelled:
     reading = _reading(context, when, request.strip())
     return save(context, reminders.plan_routine(context.desk.mind, context.change, reading, context.derived(request)))
+
+
+def await_answer(context: Context, request: Labelled, options: Sequence[str] = ()) -> None:
+    """Keeps the request, so that the next message may complete it."""
+    asked = {"chosen": context.chosen, "options": list(options), "at": context.change.clock.now().timestamp()}
+    context.desk.mind.state.write(OPEN_QUESTION, [request.to_json() | asked])
+
+
+@contextmanager
+def _taking_a_time_next(context: Context, request: str) -> Iterator[None]:
+    """If a tool has to ask "when?", a bare time in the next message answers it."""
+    try:
+        yield
+    except Unclear as question:
+        if not question.options and context.by_owner and not context.has_read_outside:
+            await_answer(context, context.derived(" ".join(request.split())))
+        raise
 
 
 def _reading(context: Context, when: str, task: str) -> Reading:
@@ -64,13 +84,13 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
         raise UsageError(f"`action` must be one of {', '.join(ACTIONS)}.")
     mind = context.desk.mind
     topic = context.topic.name if context.topic and context.topic.kind == "reminder" else None
-    to = None
     if action == "move":
-        to = read_move(when or which)
-        if to and when.strip() in ("", which.strip()):
-            which = to.rest
-        elif (inside := read_move(which)) and naming_words(inside.rest) | ({"it"} & set(inside.rest.split())):
-            which = inside.rest
+        words, when = which, when or which
+        with suppress(Unclear):  # asked below, once it is known that a reminder is meant
+            inside = read_move(words)
+            # A separate `which` such as "tomorrow at 4" describes the reminder, and is no new time.
+            if inside and (when == words or re.search(r"\b(?:to|it|that) $", inside.rest.rstrip() + " ")):
+                which = inside.rest
     elif _ALL.search(which) and not naming_words(which) and not re.search(r"\d|day|morrow|night|week", which):
         return _edit_all(context, action)
     if (
@@ -88,11 +108,11 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
         raise
     if action != "move":
         return _edit_one(context, action, job)
-    if not to:
-        context.topic = Topic("reminder", job.name)
-        raise Unclear("To when should I move it? For example: “to Sunday at 7pm”, “an hour later”.")
     context.topic = Topic("reminder", job.name)  # so that the answer to a question finds it
-    planned = reminders.move(mind, context.change, job, to, answers.left)
+    with _taking_a_time_next(context, "move it"):
+        if not (to := read_move(when)):
+            raise Unclear("To when should I move it? For example: “Sunday at 7pm”.")
+        planned = reminders.move(mind, context.change, job, to, answers.left)
     still = " It is still paused." * job.paused
     return _did(context, job, f"Moved. I will {_verb(job)}: {planned}.{still}", _quoted(context, job))
 
@@ -160,4 +180,7 @@ def _did(context: Context, job: Job, words: str, text: Labelled) -> Labelled:
     context.seen.append(text)
     context.topic = Topic("reminder", job.name)
     context.change.after(lambda: context.desk.bulletin.post("chat", receipt))
+    if context.by_owner:
+        context.desk.mind.state.write(OPEN_QUESTION, [])
+        context.desk.mind.state.write(JUST_CHANGED, True)
     return context.did(receipt)

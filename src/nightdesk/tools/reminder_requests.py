@@ -66,7 +66,7 @@ def time_and_rest(message: str, now: datetime) -> tuple[str, str] | None:
     return message, parts[1]
 
 
-def reply_to(context: Context) -> str | None:
+def reply_to(context: Context, just_changed: bool = False) -> str | None:
     """The reply, or None if the message is not plainly about a reminder."""
     request, context.chosen, time = _with_answer(context)
     if _LIST.fullmatch(request.text):
@@ -77,12 +77,11 @@ def reply_to(context: Context) -> str | None:
             request = replace(request, text=f"snooze {time}")
         elif time:
             request = replace(request, text=replies.with_time(request.text, time, context.change.clock.now()))
-        return "" if _carry_out(context, request) else None
+        return "" if _carry_out(context, request, just_changed or request is not context.message) else None
     except Unclear as question:
         if not time and _a_model_may_know(context, request.text, question):
             return None
-        asked = {"chosen": context.chosen, "options": question.options, "at": context.change.clock.now().timestamp()}
-        context.desk.mind.state.write(OPEN_QUESTION, [request.to_json() | asked])
+        actions.await_answer(context, request, question.options)
         return str(question)
     except UsageError as error:
         return str(error)
@@ -99,13 +98,13 @@ def _a_model_may_know(context: Context, text: str, question: Unclear) -> bool:
     )
 
 
-def _carry_out(context: Context, request: Labelled) -> Labelled | None:
+def _carry_out(context: Context, request: Labelled, may_correct: bool) -> Labelled | None:
     """The receipt, or None if no pattern is sure."""
     mind, change, text = context.desk.mind, context.change, request.text
     if snooze := _SNOOZE.fullmatch(text):
         return actions.save(context, reminders.plan_snooze(mind, change, snooze["words"], context.chosen))
     if len(text) <= LONGEST_REQUEST and "\n" not in text:
-        if receipt := _edit(context, text):
+        if receipt := _edit(context, text, may_correct):
             return receipt
         if _asks_to_be_told(text):
             reading = read_request(text, change.clock.now(), context.chosen)
@@ -115,16 +114,16 @@ def _carry_out(context: Context, request: Labelled) -> Labelled | None:
     return None
 
 
-def _edit(context: Context, text: str) -> Labelled | None:
+def _edit(context: Context, text: str, may_correct: bool) -> Labelled | None:
     named, in_hand = bool(_NAMED.search(text)), bool(context.topic and context.topic.kind == "reminder")
     asked = _EDIT.fullmatch(text)
-    if not asked and not (in_hand and _is_a_correction(text)):
+    if not asked and not (in_hand and may_correct and _is_a_correction(text)):
         return None
     action = next((action for action in actions.ACTIONS if asked and asked[action]), "move")
     words = text
     if action == "move":
         if not (move := read_move(text)):
-            return None
+            return None  # "change the vet reminder" may be about its words
         words = move.rest
     elif action != "cancel" and times_in(text.partition(" until ")[2]):
         raise UsageError("I cannot pause until a set time. Say “pause” now and “resume” then, or move it.")

@@ -4,26 +4,28 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from nightdesk.agenda.when.questions import OPEN_QUESTION
+from nightdesk.agenda.when.questions import JUST_CHANGED, OPEN_QUESTION
 from nightdesk.privacy.labels import Labelled
 from nightdesk.tools.tool import Context, Tool, text_spec
 
 _MAY_BE_ONE = re.compile(
     r"remind|routine|snooze|nudge|alarm|timer|let me (?:forget|know)"
     r"|\b(?:ping|alert|notify|wake|buzz|prod|poke|tell|give|send|show|read|brief) (?:me|us)\b"
-    r"|\b(?:move|push|bring|shift|change|reschedule|postpone|delay|cancel|(?:un)?pause|resume|summari[sz]e)\b",
+    r"|\b(?:move|push|bring|shift|change|reschedule|postpone|delay|cancel|(?:un)?pause|resume|summari[sz]e|make (?:it|that)|back on)\b",
     re.I,
 )
 
 
 def handle(context: Context) -> str | None:
     """The reply, or None if the message is not plainly about a reminder. It is empty if the receipts say it all."""
-    in_hand = context.topic and context.topic.kind == "reminder"
-    if not (in_hand or _MAY_BE_ONE.search(context.message.text) or context.desk.mind.state.read(OPEN_QUESTION, [])):
+    state = context.desk.mind.state
+    if just_changed := bool(state.read(JUST_CHANGED, False)):
+        state.write(JUST_CHANGED, False)
+    if not (just_changed or _MAY_BE_ONE.search(context.message.text) or state.read(OPEN_QUESTION, [])):
         return None
     from nightdesk.tools.reminder_requests import reply_to
 
-    return reply_to(context)
+    return reply_to(context, just_changed)
 
 
 def _remind(context: Context, arguments: Mapping[str, Any]) -> Labelled:

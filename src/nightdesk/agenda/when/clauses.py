@@ -10,7 +10,7 @@ _CLAUSE = (
     r"\b(?:i|we|he|she|they|that(?= \w+ \w)|if|whether|what|when|who|is|are|am|will|can|cannot|should|must|\w+n['’]t"
     r"|\w+['’](?:ll|re)|(?:it|there)['’]s|comes|goes|starts|arrives|leaves|needs)\b"
 )
-_PAST = re.compile(r"\b(?:got|ha[sd]|did|was|were|went|came|sorry|love|[a-z]{2,}[^e\W]ed)\b")
+_PAST = re.compile(r"\b(?:got|ha[sd]|did|was|were|went|came|sorry|love|(?<!is )(?<!be )(?<!are )[a-z]{2,}[^e\W]ed)\b")
 _REPORT = re.compile(
     rf"(?:{_TELLS}).*?(?:{_CLAUSE}|['’]s\b(?= on\b)).*|\b(?:because|so that|so (?=i|we|they|he|she)).*"
 )
@@ -20,6 +20,8 @@ _ARRANGES = re.compile(
     r"|\b(?:book|reserve|cancel|order|arrange|(?:re)?schedule|organi[sz]e|plan|invite|move|postpone|prepare|prep|rsvp|set)\b"
 )
 _MOST_PLAIN_WORDS = 7
+# Before a day the test is stricter, since "a sitter on Friday" and "no school tomorrow" are each one thing.
+_BARE_DEED = re.compile(r"to \w+(?: (?!(?:an?|no|some|\w+ing)\b)[\w'’]+){0,4}")
 
 
 def report_in(task: str) -> re.Match[str] | None:
@@ -32,6 +34,8 @@ def looks_ahead(report: str) -> bool:
     return not _PAST.search(report)
 
 
-def is_plain(task: str) -> bool:
+def is_plain(task: str, before_a_day: bool) -> bool:
     """A short deed, such as "ring Dad", after which a day or an hour can only be when to do it."""
+    if before_a_day and not _BARE_DEED.fullmatch(task):
+        return False
     return len(task.split()) <= _MOST_PLAIN_WORDS and not _ARRANGES.search(task)

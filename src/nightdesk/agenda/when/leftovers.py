@@ -32,7 +32,7 @@ TIME_LIKE = re.compile(
     rf"|(?<!about )(?:next|this|following|coming|last|few|several|(?<!for ){NUMBER}) (?:{UNIT}|weekend)|weekend|o['’]?clock|\d+[:/]\d+"
     r"|(?:on|at|by|in|over|during|after|before) (?:my |the |\w+['’]s )?(?:christmas|xmas|easter|thanksgiving|payday|birthday"
     r"|anniversary|new year\S*|spring|summer|autumn|fall|winter|holidays?|(?:first |last )?day of)"
-    rf"|the day (?:after|before)|in 20\d\d|on \d+\.\d+|for {NUMBER} (?:days|weeks|months)$"
+    rf"|the day (?:after|before)|in 20\d\d|on \d+[ .-]\d+|for {NUMBER} (?:days|weeks|months)$"
     rf"|\d+(?:st|nd|rd|th)(?=$| to | that | about )|(?:in|on) (?:may|march)|(?:end|start|middle) of (?:the )?{UNIT})\b"
 )
 VAGUE_HOUR = re.compile(
@@ -44,7 +44,7 @@ GOES_ON = re.compile(
     rf" ?[/:+-]\d| (?:(?:and |or |of |point )?(?:a )?(?:{NUMBER}|{FRACTION}|hundred|thousand)|{UNIT}|{either(MONTH_NAMES)})(?!\w)"
 )
 LEADS_IN = re.compile(
-    rf"(?:\d[/:,.t-]|\b(?:hundred|thousand|point)(?: and)? |\b{NUMBER} (?:and|or)(?: a)? |\d[/-]\d+ )$"
+    rf"(?:\d[/:,.t-]|\b(?:hundred|thousand|point)(?: and)? |\b{NUMBER} (?:and|or)(?: a)? |\d[/ -]\d+ )$"
 )
 OFTEN_MISSPELT = [*DAY_NAMES, "tomorrow", "tonight", "weekdays", "february", "september"]
 

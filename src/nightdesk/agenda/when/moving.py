@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from nightdesk.agenda.schedules import At, Cron, Schedule, instant, spell
@@ -42,7 +42,7 @@ class Move:
 
     rest: str
     said: Said | None = None
-    shift: Length = Length()
+    shift: Length = field(default_factory=Length)
     sign: int = 0  # 1 for later, -1 for earlier, 0 if that was not said
 
 

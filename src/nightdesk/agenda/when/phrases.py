@@ -116,6 +116,12 @@ def _number_after_a_day(match: re.Match[str]) -> Facts | None:
     return _clocks(match[0]) | {"or_monthday": int(match[0])}
 
 
+def _bare_clock(match: re.Match[str]) -> Facts | None:
+    """After a date, "2027" or "18" is more likely its year."""
+    after_a_date = re.search(rf"(?:\d|{ORDINAL}|{MONTH}),? $", match.string[: match.start()])
+    return None if after_a_date and re.fullmatch(r"20[2-9]\d|1[3-9]|[2-9]\d", match[1]) else _clocks(match[1])
+
+
 def _figures(first: str, second: str, year: str | None, day_first: bool) -> Facts | None:
     pairs = [(int(first), int(second))] + ([] if day_first else [(int(second), int(first))])
     possible = tuple(dict.fromkeys((day, month) for day, month in pairs if 1 <= day <= 31 and 1 <= month <= 12))
@@ -263,7 +269,7 @@ WEAK_RULES: list[tuple[str, Reader]] = [
 # These mean something only straight after another phrase: "Friday 9", "tomorrow morning", "3pm ET".
 TRAILING_RULES: list[tuple[str, Reader]] = [
     (r"[1-9]\d?", _number_after_a_day),
-    (rf"({MILITARY}|{LOOSE}){EXACTLY}", lambda m: _clocks(m[1])),
+    (rf"({MILITARY}|{LOOSE}){EXACTLY}", _bare_clock),
     (PART, lambda m: {"part": _part(m[0])}),
     (either(list(SHORT_PARTS)), lambda m: {"part": SHORT_PARTS[m[0]]}),
     (rf"(?:(?<=starting )|(?<=from )|(?<=beginning ))({MONTH})", lambda m: {"month": month(m[1])}),

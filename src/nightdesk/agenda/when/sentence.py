@@ -6,7 +6,7 @@ from typing import Literal
 
 from nightdesk.agenda.when.clauses import is_plain, looks_ahead, report_in
 from nightdesk.agenda.when.clocks import PLAIN_CLOCK
-from nightdesk.agenda.when.leftovers import DANGLING, check_edges, check_leftovers
+from nightdesk.agenda.when.leftovers import DANGLING, TIME_LIKE, check_edges, check_leftovers
 from nightdesk.agenda.when.phrases import Phrase, phrase_at
 from nightdesk.agenda.when.questions import Unclear
 from nightdesk.agenda.when.said import DATE_FACTS, REPEATS, Said
@@ -104,6 +104,8 @@ def _without_asides(before: str, after: str, needs_no_task: bool) -> tuple[str, 
 
 def _may_give_the_time(before: str) -> bool:
     last = re.split(r"[.!?] ", before)[-1]
+    if TIME_LIKE.search(f"on {last}") and last.endswith(",") and not _runs(last):
+        return True
     return bool(
         DANGLING.match(last) and not re.match(r"(?:and|but|before i forget|while i remember|by the way)\b", last)
     )
@@ -184,7 +186,8 @@ def _gather(text: str, runs: list[list[Phrase]]) -> tuple[Said, list[list[Phrase
         words = text[run[0].start : run[-1].end]
         role = _role(text, run, said, text[used[0][-1].end :] if used else None)
         role = _role_in_task(text[used[-1][-1].end if used else 0 : run[0].start], run, said) or role
-        if role == "unsure":
+        spans_sentences = run[0].start and re.search(r"(?:day|row|night)[.] ", words)
+        if role == "unsure" or (role == "time" and spans_sentences):
             raise Unclear(f"Is “{words}” when I should remind you? Put the whole time first, then the task.")
         if role == "task":
             passed_over.append(words)
@@ -240,7 +243,8 @@ def _role_in_task(task: str, run: list[Phrase], said: Said) -> Literal["task", "
     if report and said.has_time_of_day and looks_ahead(report[0]):
         return "task"
     adds = DATE_FACTS & keys or not said.has_hour
-    return "unsure" if adds and "lead" not in said.main and not is_plain(task.strip()) else None
+    plain = is_plain(task.strip(" ,"), bool(DATE_FACTS & keys and not REPEATS & keys))
+    return "unsure" if adds and "lead" not in said.main and not plain else None
 
 
 def _names_one_day(said: Said, repeat: list[Phrase]) -> bool:
