@@ -158,6 +158,8 @@ def test_a_list_that_is_cut_short_says_so(call, diary):
         ("Trip", "from 20 to 22 March", "Trip", ["03-20 to 03-23"]),
         ("Call", "2026-03-10T09:00", "Call", ["03-10 09:00-10:00"]),
         ("Swim", "every other Tuesday at 7am", "Swim", [f"03-{day} 07:00-08:00" for day in ("03", 17, 31)]),
+        ("Club", "the last Friday of every month at 7pm", "Club", ["03-27 19:00-20:00"]),
+        ("Rent", "on the 15th of every month", "Rent", ["03-15 to 03-16"]),
         ("Run", "every Friday at 6pm until 13 March", "Run", ["03-06 18:00-19:00", "03-13 18:00-19:00"]),
         ("Ä" * 90, "Friday", "Ä" * 90, ["03-06 to 03-07"]),
     ],

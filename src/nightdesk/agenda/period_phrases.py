@@ -160,6 +160,8 @@ def _longest(text: str, start: int, follows: bool) -> Phrase | None:
                 except ValueError as error:
                     facts = {"impossible": str(error)}
                 options += [Phrase(start, match.end(), facts, weak)] if facts else []
+    if options and "exactly" in options[0].facts:
+        return options[0]  # in "T14:00-15:30", what follows is an end and not an offset
     if (usual := phrase_at(text, start, follows)) and usual.facts and not usual.facts.keys() & {"marker", "lead"}:
         # "Monday to Friday" is read as two days, unless it is said to repeat.
         repeats = re.search(r"every|each|weekday|days\b|ends\b", text[start : usual.end])

@@ -121,7 +121,7 @@ def _one(facts: Facts, now: datetime, looking: Looking, words: str, after: date 
     now = now.astimezone(facts.get("zone") or now.tzinfo)
     first, last = named_days(facts, now.date(), looking == "ahead", after)
     if "window" in facts:
-        opens, closes = _window(*facts["window"], facts, words)
+        opens, closes = _window(facts["window"][0], facts["window"][1], facts, words)
         end = at_clock(last + timedelta(closes.minutes <= opens.minutes), closes, now)
         return Period(at_clock(first, opens, now), end)
     if "clocks" in facts:

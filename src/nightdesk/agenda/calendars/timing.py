@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
 
 from nightdesk.agenda.calendars.events import Event
-from nightdesk.agenda.period_days import DAY_FACTS, may_be_a_week_later
+from nightdesk.agenda.period_days import DAY_FACTS, may_be_a_week_later, named_days
 from nightdesk.agenda.period_phrases import lower, time_phrases
 from nightdesk.agenda.periods import HOUR_FACTS, Period, find_period, midnight, without
 from nightdesk.agenda.when.clocks import Clock
@@ -53,7 +53,7 @@ def new_slot(text: str, about: str, now: datetime, answers: Answers) -> Slot | N
         day += timedelta(1)
     rule = ""
     if repeat:
-        rule, day = _rule(repeat, day, now)
+        rule, day = _rule(repeat, day)
     start, end = (moment + (day - period.start.date()) for moment in (start, end))
     all_day = period.is_whole_days and not facts.keys() & HOUR_FACTS
     if "lasting" in repeat:
@@ -101,10 +101,8 @@ def _belongs_to_rule(facts: Facts) -> bool:
     return "nth" in facts or "skipped" in facts or ("lasting" in facts and not facts["lasting"].seconds)
 
 
-def _rule(facts: Facts, earliest: date, now: datetime) -> tuple[str, date]:
+def _rule(facts: Facts, earliest: date) -> tuple[str, date]:
     """The rule, and the first day that it gives."""
-    from dateutil.rrule import rrulestr
-
     monthly = facts.keys() & {"nth", "monthdays"}
     step = facts.get("repeat") or (Length(months=1) if monthly else Length(days=7 if "weekdays" in facts else 1))
     if step.seconds or not (step.days or step.months or step.working_days):
@@ -120,8 +118,14 @@ def _rule(facts: Facts, earliest: date, now: datetime) -> tuple[str, date]:
     else:
         unit, count = ("WEEKLY", step.days // 7) if step.days % 7 == 0 else ("DAILY", step.days)
         parts = f";BYDAY={','.join(_DAY_CODES[day] for day in sorted(days))}" if 0 < len(days) < 7 else ""
-    first = rrulestr(f"FREQ={unit}{parts};COUNT=1", dtstart=midnight(earliest, now))[0] if parts else None
-    return f"FREQ={unit}{f';INTERVAL={count}' * (count > 1)}{parts}", first.date() if first else earliest
+    first = earliest
+    if parts and step.months:
+        picked = {key: facts[key] for key in monthly}
+        each = [{"monthdays": (day,)} for day in picked["monthdays"]] if "nth" not in picked else [picked]
+        first = min(named_days(one, earliest, ahead=True)[0] for one in each)
+    elif parts:
+        first += timedelta(min((day - earliest.weekday()) % 7 for day in days))
+    return f"FREQ={unit}{f';INTERVAL={count}' * (count > 1)}{parts}", first
 
 
 def split_move(text: str, now: datetime) -> tuple[str, str]:
