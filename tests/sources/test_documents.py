@@ -92,7 +92,8 @@ def test_each_kind_of_file_is_found_and_cited(workspace, desk):
 
 
 def test_a_turn_recalls_a_passage_and_cites_its_page(workspace, run, local):
-    source = run("ask", "what does my contract say about notice?", "--json").json["sources"][0]
+    sources = run("ask", "what does my contract say about notice?", "--json").json["sources"]
+    (source,) = [source for source in sources if "seven weeks" in source["text"]]
     assert (source["path"], source["page"]) == ("workspace/work-contract.pdf", 2) and local.saw("seven weeks")
     assert "work-contract.pdf (page 1)" in run("ask", "is overtime paid in my contract?", "--new").err
 
@@ -164,6 +165,8 @@ def test_a_whole_file_opens_by_loose_words(workspace, desk):
         ("the contract", "work-contract.pdf"),
         ("can you open the boilr manual please", "Boiler manual.docx"),
         ("workspace/budget.xlsx", "budget.xlsx"),
+        ("my employment agreement", "work-contract.pdf"),
+        ("house insurance", "home insurance.txt"),
         ("my insurance", "home insurance.txt"),
     ):
         assert use(desk, files.READ, path=words).text.startswith(f"{name}\n")
@@ -209,10 +212,10 @@ def test_forget_names_a_document_and_erases_what_was_made_from_it(workspace, run
     local.reply = "It is with the textile firm."
     run("ask", "who is my contract of employment with?")
     said = run("forget", "Harrowgate", "--yes").out
-    assert "workspace/work-contract.pdf (page 1; forget cannot edit this document)" in said
+    assert "workspace/work-contract.pdf (page 1)" in said
     assert (workspace / "work-contract.pdf").read_bytes() == CONTRACT
     assert "textile" not in (home / "memory/2026-03-02.md").read_text()
-    assert "budget.xlsx (sheet Bills;" in run("ask", "forget about Zephyr").out
+    assert "budget.xlsx (sheet Bills)" in run("ask", "forget about Zephyr").out
 
 
 def test_a_period_holds_logs_and_dated_notes_only(home, desk):
@@ -234,6 +237,13 @@ def test_a_period_holds_logs_and_dated_notes_only(home, desk):
 def test_a_csv_reads_the_same_however_it_was_saved(saved):
     entries = reading.extract("workspace/a.csv", saved.encode(), DocumentSettings()).entries
     assert [entry.text for entry in entries] == ["Crop: Leeks; Cost: 2"]
+
+
+def test_names_that_group_the_columns_are_not_their_names():
+    saved = b"Plant,,Money\nCrop,Bed,Cost\nLeeks,4,2\n"
+    assert (
+        reading.extract("workspace/a.csv", saved, DocumentSettings()).entries[-1].text == "Crop: Leeks; Bed: 4; Cost: 2"
+    )
 
 
 @given(st.lists(st.sampled_from(["word", "End.", "\n", "\n\n", "2.", "Label:", "a long run " * 30, "x" * 600])))

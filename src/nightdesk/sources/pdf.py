@@ -81,4 +81,4 @@ def _recognised(page: Any, language: str) -> str:
         raise Unreadable(
             f"Tesseract failed. Check that `tesseract --list-langs` has {language}, and run `nightdesk index`."
         ) from None
-    return done.stdout.decode(errors="replace")
+    return str(done.stdout, errors="replace")

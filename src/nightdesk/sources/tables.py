@@ -34,6 +34,10 @@ def _header_among(rows: Sequence[Sequence[str]]) -> int | None:
     if (width := max(map(_filled, rows[:_SAMPLED_ROWS]), default=0)) < 2:
         return None
     at = next(at for at, cells in enumerate(rows) if _filled(cells) > width / 2)
+    # A row of merged cells may group the columns.
+    below = rows[at + 1] if at + 2 < len(rows) else ()
+    if rows[at][0] and _filled(below) > _filled(rows[at]) and not any(map(str.isdigit, "".join(below))):
+        at += 1
     # Years can name columns. Other numbers show that the row is data.
     numbers = [cell for cell in rows[at] if cell and not any(map(str.isalpha, cell))]
     are_years = all(len(cell) in (4, 7) and cell.startswith(("19", "20")) for cell in numbers)

@@ -39,9 +39,12 @@ def files_named(recall: Recall, request: str) -> list[str]:
         return _best(words, {path: path for path in found}) or found
     # "The lease" may be a file that only says so inside.
     hits = recall.search(" ".join(telling), 20) if telling else []
-    stems = content_words(" ".join(telling))
-    inside = (hit for hit in hits if hit.relevance >= _FOUND_BY_CONTENT and stems <= content_words(hit.entry.text))
-    return list(dict.fromkeys(hit.entry.path for hit in inside if hit.entry.path in titles))
+    likely = dict.fromkeys(h.entry.path for h in hits if h.relevance >= _FOUND_BY_CONTENT and h.entry.path in titles)
+    return [path for path in likely if content_words(" ".join(telling)) <= content_words(_text(recall, path))]
+
+
+def _text(recall: Recall, path: str) -> str:
+    return " ".join([path, *(entry.text for entry in recall.entries_of(path))])
 
 
 def _best(words: list[str], names: Mapping[str, str]) -> list[str]:
@@ -50,10 +53,13 @@ def _best(words: list[str], names: Mapping[str, str]) -> list[str]:
 
 
 def _means_another(recall: Recall, words: list[str], path: str, name: str) -> bool:
-    """ "Car insurance" is not home-insurance.pdf: each has a word of its own, and the file never speaks of a car."""
+    """A request for car insurance is not for home-insurance.pdf: each has a word of its own, and the file never speaks of a car."""
     own, asked = content_words(name), content_words(" ".join(words))
     shared = next((at for at, word in enumerate(words) if content_words(word) & own), 0)
     if not shared or not own - asked - _SORTS:
         return False
-    text = " ".join([path, *(entry.text for entry in recall.entries_of(path))])
-    return not best_matches(words[shared - 1], [text], by_meaning=False)
+    if best_matches(words[shared - 1], [_text(recall, path)], by_meaning=False):
+        return False
+    # "Washing machine" may stand for "washer", but one number never stands for another.
+    theirs = " ".join(word for word in _main_words(name) if not content_words(word) & asked)
+    return words[shared - 1].isdigit() or not best_matches(" ".join(words[:shared][-2:]), [theirs])

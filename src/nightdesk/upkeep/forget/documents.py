@@ -4,6 +4,8 @@ import os
 
 from nightdesk.recall.search import Recall
 from nightdesk.sources.formats import BINARY, has_suffix
+from nightdesk.sources.places import source_files
+from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry
 from nightdesk.upkeep.forget.redact import says
 from nightdesk.upkeep.forget.target import Target
@@ -11,28 +13,32 @@ from nightdesk.upkeep.forget.target import Target
 _MOST_PARTS = 5
 
 
-def search_documents(recall: Recall, target: Target) -> dict[str, str]:
-    """By path, a line on each file that holds the words, or that forget can neither edit nor search.
+def search_documents(mind: Mind, recall: Recall, target: Target) -> tuple[dict[str, str], list[str]]:
+    """The files that hold the words, each with its pages; and those that forget can neither edit nor search in full.
 
     `target` takes in the passages, so that a reply made from one goes too.
     """
-    found = {}
+    holders, unread = dict[str, str](), list[str]()
+    # An index may still hold a document that has just been deleted, and a look wipes that.
+    if not any(source_files(mind)) and not any(mind.index_dir.glob("recall*")):
+        return holders, unread
     for path, (entries, problems) in recall.sources().items():
         # A long paragraph is several passages on one line, and goes whole.
         lines = {(entry.part, entry.line) for entry in entries if says(target, entry)}
         holding = [entry for entry in entries if (entry.part, entry.line) in lines]
         target.refs.update(entry.ref for entry in holding)
-        is_fixed = os.path.isabs(path) or has_suffix(path, BINARY)
-        if holding or target.is_in(" ".join(entry.text for entry in entries)):
-            found[path] = f"{path} ({_where(holding)}forget cannot edit this document)"
-        elif is_fixed and target.is_in(path.rpartition("/")[2]):
-            found[path] = f"{path} (its name has the words)"
-        elif is_fixed and problems:
-            found[path] = f"{path} (not searched in full: `nightdesk index` says why)"
-    return found
+        if holding or target.is_in(" ".join([path.rpartition("/")[2], *(entry.text for entry in entries)])):
+            holders[path] = _parts(holding)
+        elif problems and (os.path.isabs(path) or has_suffix(path, BINARY)):
+            unread.append(path)
+    return holders, unread
 
 
-def _where(entries: list[Entry]) -> str:
+def _parts(entries: list[Entry]) -> str:
     parts = list(dict.fromkeys(entry.part for entry in entries if entry.part))
     more = f" and {len(parts) - _MOST_PARTS} more" if len(parts) > _MOST_PARTS else ""
-    return f"{', '.join(parts[:_MOST_PARTS])}{more}; " if parts else ""
+    return ", ".join(parts[:_MOST_PARTS]) + more
+
+
+def with_pages(left: list[str], pages: dict[str, str]) -> list[str]:
+    return [f"{path} ({pages[path]})" if pages.get(path) else path for path in left]

@@ -1,12 +1,13 @@
 """Carries out a forget, in steps that can each be repeated, so that an interrupted one can be finished."""
 
 import secrets
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nightdesk.desk import Desk
 from nightdesk.store.mind import Mind
 from nightdesk.upkeep.forget import running, tombstones
+from nightdesk.upkeep.forget.documents import with_pages
 from nightdesk.upkeep.forget.plan import Plan, survey
 from nightdesk.upkeep.forget.purge import check_purgeable, purge_history
 from nightdesk.upkeep.forget.target import Target
@@ -26,6 +27,7 @@ class Report:
     remotes: list[str]
     sent: list[str]
     left: list[str]
+    pages: dict[str, str] = field(default_factory=dict)
 
     @property
     def summary(self) -> str:
@@ -45,7 +47,10 @@ class Report:
         elif self.purged:
             lines.append("None of the payloads that the ledger still keeps held it.")
         if self.left:
-            lines += ["Not changed, so look at these yourself:", *(f"  {path}" for path in self.left)]
+            lines += [
+                "Not changed, so look at these yourself:",
+                *(f"  {path}" for path in with_pages(self.left, self.pages)),
+            ]
         return "\n".join(lines)
 
 
@@ -53,7 +58,7 @@ def erase(desk: Desk, plan: Plan, purge: bool = False) -> Report:
     """Also takes whatever has been made from the plan's entries since it was drawn up."""
     finish_interrupted(desk)
     report = _carry_out(desk, plan.target, secrets.token_hex(8) if purge else None, [])
-    return replace(report, left=list(dict.fromkeys([*plan.left, *report.left])))
+    return replace(report, left=list(dict.fromkeys([*plan.left, *report.left])), pages=plan.pages)
 
 
 def is_interrupted(mind: Mind) -> bool:

@@ -28,6 +28,7 @@ def asks_to_forget(text: str) -> bool:
 
 def forget_in_chat(desk: Desk, text: str, asker: Asker | None) -> str:
     """Shows what would go, asks, and returns the reply."""
+    from nightdesk.upkeep.forget.documents import with_pages
     from nightdesk.upkeep.forget.erase import erase
     from nightdesk.upkeep.forget.plan import find, find_refs, find_reworded
 
@@ -35,13 +36,15 @@ def forget_in_chat(desk: Desk, text: str, asker: Asker | None) -> str:
     assert asked
     if words := asked["what"] or asked["name"]:
         plan = find(desk, words)
-        plan = replace(find_reworded(desk, words), left=plan.left) if plan.is_empty else plan
+        plan = replace(find_reworded(desk, words), left=plan.left, pages=plan.pages) if plan.is_empty else plan
     elif last := _last_message(desk.mind):
         plan = find_refs(desk, [last])
     else:
         return "Forget what? Say: forget about NAME."
     if plan.is_empty and plan.left:
-        return "\n  ".join(["There is nothing that I can erase. Look at these yourself:", *plan.left])
+        return "\n  ".join(
+            ["There is nothing that I can erase. Look at these yourself:", *with_pages(plan.left, plan.pages)]
+        )
     if plan.is_empty:
         return "I hold nothing with those words. Try one distinctive word: forget about NAME."
     if asker is None:

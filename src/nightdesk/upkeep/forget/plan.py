@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from nightdesk.desk import Desk
@@ -19,7 +19,7 @@ from nightdesk.store.files import read_bytes
 from nightdesk.store.history import commits
 from nightdesk.store.mind import Mind
 from nightdesk.upkeep.forget import history, tombstones
-from nightdesk.upkeep.forget.documents import search_documents
+from nightdesk.upkeep.forget.documents import search_documents, with_pages
 from nightdesk.upkeep.forget.objects import open_objects
 from nightdesk.upkeep.forget.redact import (
     Redaction,
@@ -54,6 +54,7 @@ class Plan:
     old_versions: int  # in git; counted only when history was searched
     sent: list[str]
     left: list[str]  # files with the words that forget cannot or may not edit
+    pages: dict[str, str] = field(default_factory=dict)  # where in a document they are
 
     @property
     def is_empty(self) -> bool:
@@ -79,7 +80,7 @@ class Plan:
             rows.append(f"{match.path}:{match.line}{note}  {text}" if match.line else f"{match.path}  ({text})")
         rows += [f"{layout.STATE}/{name}  (what it holds of this)" for name in self.state]
         rows += [f"git history  ({self.old_versions} file versions)"] if self.old_versions else []
-        return "\n".join([*rows, *(f"Stays: {line}" for line in self.left)])
+        return "\n".join([*rows, *(f"Stays: {line}" for line in with_pages(self.left, self.pages))])
 
 
 def find(desk: Desk, text: str, in_history: bool = False) -> Plan:
@@ -87,9 +88,12 @@ def find(desk: Desk, text: str, in_history: bool = False) -> Plan:
     letters = "".join(target.tokens)
     if len(letters) < 2 and letters.isascii():
         raise UsageError("Say what to forget: a name, a number or a few words, as they were written.")
-    documents = search_documents(desk.recall, target)
+    holders, unread = search_documents(desk.mind, desk.recall, target)
     plan = survey(desk.mind, target, in_history)
-    return replace(plan, left=[*plan.left, *(line for path, line in documents.items() if path not in plan.files)])
+    named = {*plan.files, *plan.left}
+    left = [*plan.left, *(path for path in holders if path not in named)]
+    left += [f"{path} (not searched in full: `nightdesk index` says why)" for path in unread if path not in named]
+    return replace(plan, left=left, pages=holders)
 
 
 def find_reworded(desk: Desk, text: str) -> Plan:
@@ -123,9 +127,7 @@ def survey(mind: Mind, target: Target, in_history: bool) -> Plan:
             continue
         if is_erasable(path) and (redaction := redact(target, path, content)):
             files[path] = redaction
-        elif path.startswith("workspace/") and has_suffix(path, BINARY):
-            continue  # `search_documents` reads these
-        elif too_big:
+        elif too_big and not (path.startswith("workspace/") and has_suffix(path, BINARY)):  # the index has those
             left.append(f"{path} (not searched: over {layout.MAX_FILE_BYTES // 2**20} MB)")
         elif _is_beyond_reach(target, path, content):
             left.append(path)
