@@ -1,6 +1,7 @@
 """llama.cpp in this process, spoken to over a Unix socket that only this user can open."""
 
 import os
+import platform
 import secrets
 import shutil
 import sys
@@ -23,12 +24,15 @@ from nightdesk.privacy.gate.link import Link
 # The engine notices a hang-up only between batches, so small ones let Ctrl-C stop it soon.
 BATCH_TOKENS = 128
 LONGEST_SOCKET_FOLDER = 60
+# By default a waiting thread spins for so long that any other busy program slows the engine several times over.
+SPINS = "3000"
 
 
 class Embedded(Server):
     def __init__(self, gate: Gate) -> None:
         if sys.platform == "win32":
             raise ModelError("The embedded engine needs Unix sockets. On Windows, install Ollama.")
+        os.environ.setdefault("GOMP_SPINCOUNT", SPINS)
         mind, settings = gate.mind, gate.mind.settings.models
         try:
             file = obtain(settings.embedded, mind.root)
@@ -89,13 +93,17 @@ def _start(file: Path, address: Path, key: str, context: int, prompts: Path) -> 
     options.slot_save_path = f"{prompts}{os.sep}"
     options.n_ctx = context
     options.n_batch = options.n_ubatch = BATCH_TOKENS
-    options.cpuparams.n_threads = options.cpuparams_batch.n_threads = _cores()
     options.n_parallel = 1
     options.n_threads_http = 2
     options.cache_ram_mib = 0
     options.verbosity = -1
     options.offline = True
     options.ui = options.warmup = options.ctx_shift = False
+    if platform.machine() == "x86_64":
+        # Here Q4_K weights read a prompt faster as they are than repacked, and they load without a copy.
+        options.no_extra_bufts = True
+    # Fitting a model to a graphics card's memory loads it twice.
+    options.fit_params = len(xllamacpp.get_device_info()) > 1
     try:
         return xllamacpp.Server(options)
     except RuntimeError as error:
@@ -103,14 +111,6 @@ def _start(file: Path, address: Path, key: str, context: int, prompts: Path) -> 
             f"llama.cpp cannot load {file}: it is damaged, too large for this machine, or of an "
             "unknown kind. Delete it to have it fetched again, or change models.embedded."
         ) from error
-
-
-def _cores() -> int:
-    """Left alone, the engine starts four threads. More threads than cores wait for each other at every step."""
-    import psutil
-
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(allowed, psutil.cpu_count(logical=False) or allowed)
 
 
 def _stop(running: list[object], folder: Path) -> None:
