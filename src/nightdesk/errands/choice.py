@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from nightdesk.embedding.encoder import Encoder, Vector, encoder
+from nightdesk.embedding.encoder import Encoder, Vector, encoder, unit
 from nightdesk.embedding.head import Head
 from nightdesk.embedding.wording import hashed_wording
 
 HEAD_PATH = Path(__file__).with_name("choice.npz")
-WORDING_SLOTS = 8192
-_END_CHARACTERS = 160
+_WORDING_SLOTS = 16384
+_END_CHARACTERS = 120
+_OPENING_TOKENS = slice(1, 4)  # the tokenizer puts a mark of its own first
 
 
 def two_ends(text: str) -> str:
@@ -22,9 +23,13 @@ def two_ends(text: str) -> str:
 
 
 def features(model: Encoder, text: str) -> Vector:
-    """What the head sees of a message: its meaning and its wording."""
-    text = two_ends(text)
-    return np.concatenate([model.embed(text), hashed_wording(text, WORDING_SLOTS)])
+    """What the head sees of a message: its meaning, how it opens, what stands out in it, and its wording."""
+    text = two_ends(text).rstrip(".!")
+    tokens = model.tokens(text)[0]
+    meaning = tokens.mean(axis=0)
+    opening = tokens[_OPENING_TOKENS].mean(axis=0) - meaning
+    peaks = tokens.max(axis=0) - meaning
+    return np.concatenate([unit(meaning), 0.6 * unit(opening), 2 * unit(peaks), hashed_wording(text, _WORDING_SLOTS)])
 
 
 @cache

@@ -1,0 +1,56 @@
+"""The head that tells which errand a message is."""
+
+from pathlib import Path
+
+import pytest
+
+from nightdesk.errands import choice
+from nightdesk.errands.choice import likely_errands
+
+TRAINING = Path(__file__).parents[2] / "training" / "errands"
+
+
+def likeliest(text):
+    return next(iter(likely_errands(text)))
+
+
+@pytest.mark.parametrize(
+    ("text", "errand"),
+    [
+        ("add capers to the shopping list", "list_add"),
+        ("take capers off the shopping list", "list_remove"),
+        ("ping me at 4 about the kiln", "remind"),
+        ("actually make it 11", "move"),
+        ("am I free on Monday evening?", "calendar_show"),
+        ("what did I do last Sunday", "past_day"),
+        ("how deep is the Baltic", "talk"),
+    ],
+)
+def test_plain_requests_get_their_errand(text, errand):
+    assert likeliest(text) == errand
+
+
+@pytest.mark.parametrize("text", ["remind me at 5", "", " \n", "\ud800 🙂", "x" * 1_000_000], ids=range(5))
+def test_any_text_gets_every_errand_with_a_probability_likeliest_first(text):
+    errands = likely_errands(text)
+    assert set(errands) == {file.stem for file in (TRAINING / "examples").glob("*.txt")}
+    assert sum(errands.values()) == pytest.approx(1)
+    assert list(errands.values()) == sorted(errands.values(), reverse=True)
+
+
+def test_a_request_is_found_at_either_end_of_a_long_message():
+    story = "The valley was quiet that year, and the harvest came in late. " * 80
+    request = "Remind me tomorrow at 9 to ring the bank."
+    assert likeliest(f"{request} {story}") == "remind"
+    assert likeliest(f"{story} {request}") == "remind"
+    assert likeliest(story) == "talk"
+
+
+def test_without_an_embedding_model_there_is_no_guess(monkeypatch):
+    monkeypatch.setattr(choice, "encoder", lambda: None)
+    assert likely_errands("remind me at 5") == {}
+
+
+def test_the_shipped_weights_fit_the_features():
+    held_out = [line.split("\t") for line in (TRAINING / "held-out.txt").read_text(encoding="utf-8").splitlines()][::4]
+    assert sum(likeliest(text) == errand for errand, text in held_out) / len(held_out) > 0.75
