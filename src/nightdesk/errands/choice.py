@@ -42,6 +42,8 @@ def likely_errands(text: str) -> dict[str, float]:
     if (model := encoder()) is None:
         return {}
     [(weights, biases)] = _head().layers
-    scores = (features(model, text) @ weights + biases).astype(float)
+    row = features(model, text)
+    used = np.flatnonzero(row)  # the whole product would start threads, which are slow on a busy machine
+    scores = (row[used] @ weights[used] + biases).astype(float)
     odds = np.exp(scores - scores.max())
     return {_head().labels[at]: float(odds[at] / odds.sum()) for at in np.argsort(-odds)}
