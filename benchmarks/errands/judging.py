@@ -131,10 +131,24 @@ def job_faults(request, state):
         yield "the job still runs"
 
 
+def nothing_to_cancel(request, before, zone):
+    """A cancellation earns nothing if an earlier request failed to make the thing."""
+    if "no_event" in request and not before.starts(request["no_event"], zone):
+        yield "there was no event to cancel"
+    if "no_job" in request and not before.running(request["no_job"]):
+        yield "there was no job to cancel"
+
+
 def faults(request, reply, before, after, zone):
     allowed = {PARTS[key] for key in request if key in PARTS} | {part_of(glob) for glob in request.get("holds", {})}
     if allowed:
         allowed.add("memory")  # An errand often tells a fact in passing, which it may keep.
     others = sorted({*PARTS.values(), "memory", "files"} - allowed - set(request.get("changes", ())))
     changed = [f"it changed the {part}" for part in others if before.part(part) != after.part(part)]
-    return [*reply_faults(request, reply), *file_faults(request, after, zone), *job_faults(request, after), *changed]
+    return [
+        *reply_faults(request, reply),
+        *file_faults(request, after, zone),
+        *job_faults(request, after),
+        *nothing_to_cancel(request, before, zone),
+        *changed,
+    ]

@@ -55,7 +55,7 @@ calendar: |
   2027-02-17 11:00 60 Solicitor
   2027-03-09 10:40 30 Hearing test
 requests:
-  - {kind: lists, say: "Please add teabags and sultanas to my shopping list.", listed: {shop: [tea ?bags, sultanas, kumara]}}
+  - {kind: lists, say: "Please add teabags and sultanas to my shopping list.", listed: {shop: ['tea ?bags', sultanas, kumara]}}
   - {kind: lists, say: "Another job for the garden, dear: netting the strawberries.", listed: {garden: [strawberr]}}
   - {kind: lists, say: "The hose is mended, so that one can be struck through.", done: {garden: [hose]}, listed: {garden: [lemon]}}
   - {kind: lists, say: "Take golden syrup off the shopping list.", done: {shop: [syrup]}, listed: {shop: [litter]}}
