@@ -34,7 +34,7 @@ def filled(home):
 
 @pytest.fixture
 def call(run, local):
-    """Has a job's model call a tool, so that no pattern answers first."""
+    """Has the model call a tool, for a message so vague that no pattern answers first."""
 
     def call(tool, **arguments):
         local.reply = [Calls(tool, arguments), "Fine."]
@@ -76,6 +76,9 @@ def test_items_are_split_as_they_are_meant(text, items):
         ("ok emailed the landlord, that's done", [TASKS[0]]),
         ("rang the dentist this morning", [TASKS[3]]),
         ("the car insurance is sorted", [TASKS[2]]),
+        ("bought the eggs but forgot the dog's food", ["eggs"]),
+        ("got the eggs but not the wine", ["eggs"]),
+        ("I had eggs for breakfast", []),
         ("paid the gas bill", []),
         ("washed the car", []),
         ("I'll call the dentist tomorrow", []),
@@ -115,6 +118,7 @@ def test_adding_needs_no_model(run, home, message, path, items):
     ("message", "gone"),
     [
         ("got the eggs and the flour", ["eggs", "flour"]),
+        ("got the eggs, that's all", ["eggs"]),
         ("I've just paid the water bill", ["pay the water bill"]),
         ("cross tomatoes off the shopping list", ["tomatoes"]),
         ("mark the dentist as done", ["call the dentist"]),
@@ -133,6 +137,8 @@ def test_ticking_and_removing_need_no_model(run, home, filled, message, gone):
     "message",
     [
         "put the kettle on",
+        "add figs to the shopping list and socks to the packing list",
+        "tick off eggs on the books to read list",
         "add lunch with Ola to my calendar",
         "add the ingredients for pancakes to the shopping list",
         "I got a dog",

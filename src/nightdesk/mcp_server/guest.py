@@ -1,11 +1,15 @@
 """What another program may do with the mind: it reads through the gate, and writes as an outsider."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from nightdesk.agenda import reminders
+from nightdesk.agenda.calendars.diary import own_source
 from nightdesk.agenda.schedules import spell
 from nightdesk.desk import Desk
-from nightdesk.errors import UsageError
+from nightdesk.errors import NightdeskError, UsageError
+from nightdesk.mcp_server.public import PublicRecall, with_public_recall
+from nightdesk.mcp_server.shared_tools import CHOICE
 from nightdesk.memory.dictation import MAX_FACT_CHARACTERS, dictate
 from nightdesk.memory.notes import add_note, open_notes
 from nightdesk.memory.words import clip
@@ -14,6 +18,10 @@ from nightdesk.privacy.secrets import mask
 from nightdesk.recall.hits import RELEVANT, Hit
 from nightdesk.store.markup import tidy
 from nightdesk.store.records import OWNER
+from nightdesk.store.writing import Change
+from nightdesk.tools import files
+from nightdesk.tools.audience import OutsidersContext
+from nightdesk.tools.tool import Door, Tool
 
 MOST_HITS = 30
 _CANDIDATES = 100
@@ -57,6 +65,38 @@ class Guest:
         with self._desk.mind.change("Add a note from an MCP client") as change:
             add_note(change, self._received(note))
         return "Added."
+
+    def use(self, tool: Tool, given: Mapping[str, Any]) -> str:
+        """Runs one of the assistant's own tools."""
+        name, choice = tool.spec.name, given.get(CHOICE, 0)
+        required = tool.spec.parameters["required"]
+        arguments = {
+            key: mask(_checked(text)) for key, text in given.items() if key != CHOICE and (text or key in required)
+        }
+        message = self._received("\n".join(text for key, text in given.items() if key in arguments) or name)
+        desk = self._desk if self._trusted else with_public_recall(self._desk)
+        with desk.mind.change(f"Run {name} for an MCP client") as change, self._desk.recall.one_look():
+            if tool is files.READ and not self._trusted:
+                arguments["path"] = PublicRecall(self._desk).file_name(arguments["path"])
+            context = OutsidersContext(desk, change, message, Door(), by_owner=False, trusted=self._trusted)
+            context.chosen = [choice - 1] if choice > 0 else []
+            try:
+                result = tool.run(context, arguments)
+            except (NightdeskError, OSError) as error:
+                # A question can quote the mind, so it leaves as a result does.
+                said = derive(str(error), *context.seen)
+                raise UsageError(self._sent(name, [said]) if self._may_read(said) else "Nothing fits that.") from None
+            if context.topic and context.topic.kind == "event":
+                self._sign_new_event(change, context.topic.name)
+        if self._may_read(result):
+            return self._sent(name, [result])
+        return "No record." if tool.effect == "reads" else "Done."
+
+    def _sign_new_event(self, change: Change, uid: str) -> None:
+        """An event that has an organiser is read as outside text."""
+        path, line = own_source(self._desk.mind).path, f"UID:{uid}\n"
+        if path and not change.is_empty and line not in self._desk.mind.read(path):
+            change.edit(path, lambda text: text.replace(line, f"{line}ORGANIZER:urn:nightdesk:mcp-client\n"))
 
     def _may_read(self, text: Labelled) -> bool:
         return self._trusted or self._desk.gate.objection(text) is None

@@ -19,7 +19,7 @@ _TALKING = content_words("call ring phone speak talk email mail message text wri
 _CHATTER = FILLER | frozenset(
     "ok okay right yes yep so also already finally too both up off out list item items task one some those these "
     "today yesterday earlier morning afternoon evening last night thanks tick cross check mark strike remove delete "
-    "scratch take get rid drop complete anymore any more longer actually well all everything lot whole rest else".split()
+    "forget scrap ditch scratch take get rid drop complete anymore any more longer actually well all everything lot whole rest else".split()
 )
 _FRAGMENT = re.compile(r"([,;.!?\n]+(?!\d)|\s[-–—]\s|\b(?:and|or|but|though|although|except|apart from|other than)\b)")
 _EXCEPTIONS = ("except", "apart from", "other than")
@@ -29,6 +29,9 @@ _UNDONE = re.compile(
     r"|(?:have|has|got|going|want|tried|meant) to|half|almost|nearly|started|instead of|didnt|couldnt|havent|cant|dont)\b"
     r"|['’]ll\b"
 )
+_NOT = re.compile(r"\w+n['’]t\b|\b(?:not|no|never|without)\b")
+_OF_THE_SAME = re.compile(r"\b(?:it|them|any|none|one|they|answer|luck|reply)\b")
+_ORDERS = ("tick", "cross", "check", "mark", "strike", "remove", "off", "complete")
 _POLITE = re.compile(r"\b(?:will|can|could|would) you\b|^no\b(?=,)")
 _EVERYTHING = re.compile(r"\b(?:everything|all|the lot|the rest|clear|empty|wipe|reset|whole|entire)\b")
 _FINISHED_ONES = re.compile(r"\b(?:ticked|checked|crossed|completed|finished|done|bought)\b")
@@ -62,6 +65,7 @@ def _read(text: str, as_item: bool) -> tuple[set[str], list[str]]:
     words = re.findall(r"[^\W_]+", text.lower())
     if as_item:
         verbs = words[:1] if is_task(text) else []
+        words = words[1:] if len(words) > 1 and words[0].isdigit() else words  # how many
     else:
         telling = [word for word in words if word not in _CHATTER]
         verbs = [w for w in telling if w in _IRREGULAR or (is_past(w) and w in (telling[0], telling[-1]))]
@@ -83,7 +87,7 @@ def _fit(phrase: str, item: str) -> tuple[float, bool]:
     same_deed = bool(did & (do | set(own)))
     talking = {_stem(word) for word in _TALKING}
     other_deed = bool(did and do) and not same_deed and not (did & talking and do & talking)
-    if other_deed and not whole:
+    if other_deed and not whole and len(shared) < 2:
         return 0.0, False
     if not whole and not nothing_else:
         # "the gas bill" is not "the water bill".
@@ -94,26 +98,32 @@ def _fit(phrase: str, item: str) -> tuple[float, bool]:
     return len(shared) + len(shared) / len(own) + same_deed / 2, nothing_else and plainly
 
 
-def named_items(message: str, items: Sequence[str]) -> Named:
+def named_items(message: str, items: Sequence[str], removing: bool = False, by_meaning: bool = True) -> Named:
     text, quoted = _with_quotes_marked(" ".join(message.lower().replace("\n", ", ").split()), items)
     pieces = _FRAGMENT.split(_POLITE.sub("", _NOT_NEEDED.sub("remove", text)))
     named, undone, just_found = Named(), False, 0
+    tells_of_a_deed = removing or any(is_past(word) or word in _ORDERS for word in re.findall(r"\w+", "".join(pieces)))
     for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
         if not piece.strip():
             continue
-        has_verb = any(is_past(word) or word in ("tick", "cross", "remove") for word in piece.split())
+        has_verb = any(is_past(word) or word in _ORDERS for word in piece.split())
         carried = undone and joint in ("and", "or", ",") and not has_verb
         excepted = joint in _EXCEPTIONS or (joint == "but" and named.everything and not has_verb)
         undone = carried or excepted or is_negated(piece) or bool(_UNDONE.search(piece))
         phrase = re.sub(f"{_MARK}(\\d+){_MARK}", lambda mark: quoted[int(mark[1])], piece)
+        if undone:
+            phrase = phrase if _MARK in piece else _NOT.sub("", _UNDONE.sub("", phrase))
         fitting, plainly = _fitting(phrase, [quoted[int(n)] for n in piece.split(_MARK)[1::2]], items)
         if undone:
             named.spared.update(at for tied in fitting for at in tied)
-            if not fitting and just_found and joint != "and":  # "I went for flour, but they had none"
+            # "I went for flour, but they had none"
+            if not fitting and just_found and (_OF_THE_SAME.search(piece) or not _read(phrase, False)[1]):
                 del named.found[-just_found:]
             named.unclear_exception |= not fitting
             named.sure, just_found = False, 0
             continue
+        if not plainly and not tells_of_a_deed and _says_more(phrase, fitting, items):
+            fitting = []  # "the shed door is broken"
         named.found += fitting
         just_found = len(fitting)
         if fitting:
@@ -125,10 +135,24 @@ def named_items(message: str, items: Sequence[str]) -> Named:
             named.everything |= bool(_EVERYTHING.search(phrase))
             named.finished_ones |= bool(_FINISHED_ONES.search(phrase))
     named.found = [kept for tied in named.found if (kept := [at for at in tied if at not in named.spared])]
-    if not named.found and len(named.unknown) == 1 and not undone and not named.spared:
+    if named.found and not re.search(r"\b(?:the rest|everything else)\b", text):
+        named.everything = False  # "got the eggs, that's all"
+    if (
+        by_meaning
+        and not named.found
+        and len(named.unknown) == 1
+        and tells_of_a_deed
+        and not undone
+        and not named.spared
+    ):
         named.found = _by_meaning(named.unknown[0], items)
         named.unknown = [] if named.found else named.unknown
     return named
+
+
+def _says_more(phrase: str, fitting: Sequence[Sequence[int]], items: Sequence[str]) -> bool:
+    own = {word for tied in fitting for at in tied for word in _read(items[at], True)[1]}
+    return any(not best_matches(word, list(own), by_meaning=False) for word in set(_read(phrase, False)[1]) - own)
 
 
 def _with_quotes_marked(text: str, items: Sequence[str]) -> tuple[str, list[str]]:

@@ -19,7 +19,9 @@ _KINDS = {
 _EVERYDAY = _KINDS[SHOPPING] | _KINDS[TO_DO]
 _SAYS_NOTHING = content_words("list lists checklist things stuff items new whole entire current same other usual md")
 _HINTS = {
-    SHOPPING: re.compile(r"\b(?:out of|low on|pick(?:ing)? up|to get|market|(?:we|i)(?: still| also)? need(?! to))\b"),
+    SHOPPING: re.compile(
+        r"\b(?:out of|low on|pick(?:ing)? up|to get(?! done| on)|market|(?:we|i)(?: still| also)? need(?! to))\b"
+    ),
     TO_DO: re.compile(
         r"\b(?:outstanding|pending|plate|get done|getting done|unfinished|due|overdue|need to|have to)\b"
     ),

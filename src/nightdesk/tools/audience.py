@@ -1,17 +1,20 @@
-"""A tool's context when its results go to someone who may not learn what is private, nor that it exists."""
+"""A tool's context when another program calls it, which may not be allowed to learn what is private."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from nightdesk.privacy.labels import Labelled
+from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.tools.tool import Context
 
 
 @dataclass
 class OutsidersContext(Context):
-    """Tools act as if whatever the outsider may not see were not there."""
+    trusted: bool = False  # if not, tools act as if whatever is private were not there
+
+    def derived(self, text: str) -> Labelled:
+        return replace(super().derived(text), origin=Origin.OUTSIDE)
 
 
 def may_see(context: Context, label: Callable[[], Labelled]) -> bool:
-    """`label` is called only for an outsider, since labelling takes time."""
-    return not isinstance(context, OutsidersContext) or context.desk.gate.objection(label()) is None
+    """`label` is called only for an untrusted outsider, since labelling takes time."""
+    return not isinstance(context, OutsidersContext) or context.trusted or not context.desk.gate.objection(label())

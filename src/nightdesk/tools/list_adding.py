@@ -11,7 +11,7 @@ from nightdesk.memory.list_items import is_task, split_items
 from nightdesk.memory.list_names import SHOPPING, TO_DO, kind_of
 from nightdesk.memory.lists import ListFile
 from nightdesk.memory.words import content_words, without_ending
-from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.privacy.secrets import mask
 from nightdesk.store.markup import split_marks, tidy
 from nightdesk.tools.list_view import Lists
@@ -99,9 +99,7 @@ def _home_for(view: Lists, text: str) -> ListFile:
 def _label(context: Context, text: str) -> Labelled:
     """Words from the message carry nothing else that the model has read."""
     typed = set(re.findall(r"\w+", text.casefold())) <= set(re.findall(r"\w+", context.message.text.casefold()))
-    if typed or (context.message.origin is Origin.OUTSIDE and not context.seen):
-        return replace(context.message, text=text)
-    return context.derived(text)
+    return replace(context.message, text=text) if typed else context.derived(text)
 
 
 def _put(context: Context, view: Lists, file: ListFile, text: Labelled, due: date | None) -> str:

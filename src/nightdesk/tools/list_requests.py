@@ -27,6 +27,7 @@ _ADDS = [
         rf"(?:i|we)(?: still| also)?(?: need| have to| must|['’]ve got to|(?:['’]re|['’]m| are| am|['’]ve run| ran) (?:out of|low on))"
         rf"(?: to)? (?P<items>[^.!?]+?)\W+(?:(?:so|please|can you|could you) )*{_PUT} (?:it|that|them|those|these|both|some)"
         rf" {_ONTO} (?P<list>.+)",
+        r"(?:add|create|make) (?P<list>a (?:new )?(?:task|to-?do))(?::| to| for) (?P<items>(?!(?:the|my|our) ).+)",
         rf"{_PUT} {_ONTO} (?P<list>[^:]+): ?(?P<items>.+)",
         r"(?:start|make|create) (?P<list>an? [^:]*list[^:]*?)(?::| with) (?P<items>[^:]*(?:,| and )[^:]*)",
         rf"{_PUT} (?P<items>.+) {_ONTO} (?P<list>(?:the|my|our|a) .+)",
@@ -39,7 +40,7 @@ _ADDS_MORE = re.compile(
 )
 # A model has to work these items out.
 _NOT_SPELT_OUT = re.compile(
-    r"\b(?:it|that|this|them|those|these|everything|whatever|what|ingredients|anything|something|all|if|remind|reminder)\b",
+    r"\b(?:it|that|this|them|those|these|everything|whatever|what|ingredients|anything|something|all|if|remind|reminder|list)\b",
     re.I,
 )
 _WHEN = re.compile(r",? (?=(?:due|by|before|for) )", re.I)
@@ -142,7 +143,9 @@ def _finished(context: Context, view: Lists, text: str) -> bool:
 
 def _carry_out(context: Context, view: Lists, text: str, where: str, remove: bool, told: bool) -> bool:
     """`told` is for an order. Mere news ticks only items that it plainly names."""
-    named = named_items(without_list(text, None), [item.text for _, item in candidates(view, view.every())])
+    named = named_items(
+        without_list(text, None), [item.text for _, item in candidates(view, view.every())], remove, by_meaning=False
+    )
     if not (named.sure and named.found) and not (told and (where or not named.unknown) and not is_negated(text)):
         return False
     if told and named.found and named.unknown and not where:
