@@ -30,6 +30,7 @@ Json = dict[str, Any]
 TOOLS_FROM_WEIGHTS = 2_000_000_000
 # Smaller models fill in one tool well, but choose badly among many.
 CAPABLE_FROM_WEIGHTS = 6_500_000_000
+_ROOM_FOR_ALL_TOOLS = 6000  # tokens
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ class Abilities:
     def capable(self, tools_setting: str) -> bool:
         if tools_setting != "auto":
             return tools_setting == "all" and self.has_tool_template
-        return self.has_tool_template and (self.weights is None or self.weights >= CAPABLE_FROM_WEIGHTS)
+        has_room = self.context_tokens >= _ROOM_FOR_ALL_TOOLS
+        return self.has_tool_template and has_room and (self.weights is None or self.weights >= CAPABLE_FROM_WEIGHTS)
 
     def sampling(self, request: Request) -> Mapping[str, float]:
         exact = self.small or request.schema or request.must_call

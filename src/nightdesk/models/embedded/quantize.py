@@ -31,7 +31,7 @@ def precision(name: str, weights: Floats, large: bool) -> Kind:
 
 def quantize(weights: Floats, kind: Kind) -> NDArray[np.generic]:
     if kind not in (Kind.Q4_K, Kind.Q6_K) or not (pack := _engine_quantizer()):
-        return gguf.quantize(weights, kind)
+        return np.asarray(gguf.quantize(weights, kind))
     rows = np.ascontiguousarray(weights, np.float32)
     packed = np.empty(gguf.quant_shape_to_byte_shape(rows.shape, kind), np.uint8)
     count, width = rows.shape
