@@ -66,12 +66,57 @@ def test_a_correction_archives_the_old_fact_and_can_be_undone(run, desk, home, l
     assert facts(desk) == ["My sister lives in Porto"]
 
 
-def test_a_line_written_by_hand_is_corrected_only_with_a_yes(run, desk, home, local):
-    (home / "MEMORY.md").write_text("- My sister lives in Porto\n")
-    for answer, town in (("no", "Porto"), ("once", "Braga")):
-        local.reply = [Calls("correct", {"old": "Porto", "new": "My sister lives in Braga"}), "Right."]
-        run("ask", "No, my sister lives in Braga", typed=f"{answer}\n")
-        assert facts(desk) == [f"My sister lives in {town}"]
+ANA = "Ana lives in Porto with her husband Rui, and her birthday is 3 May"
+TWO = "Ana is my sister. She lives in Porto. She keeps bees."
+
+
+@pytest.mark.parametrize(
+    ("fact", "old", "new", "after"),
+    [
+        (ANA, "Porto", "Braga", ANA.replace("Porto", "Braga")),
+        (ANA, ANA, "Ana lives in Braga", ANA.replace("Porto", "Braga")),
+        (ANA, "lives in Porto", "Ana is in Braga now", ANA.replace("Porto", "Braga")),
+        (ANA, ANA, ANA.replace("Porto", "Braga"), ANA.replace("Porto", "Braga")),
+        (TWO, TWO, "She lives in Braga", TWO.replace("Porto", "Braga")),
+        (ANA, ANA, "Braga", ANA),
+        (ANA, "Porto", "Lisbon", ANA),
+    ],
+)
+def test_a_correction_changes_only_what_the_owner_corrected(run, desk, home, local, fact, old, new, after):
+    (home / "MEMORY.md").write_text(f"## Family\n- {fact}\n")
+    local.reply = [Calls("correct", {"old": old, "new": new}), "Right."]
+    run("ask", "no she's in Braga now")
+    assert [(e.headings, e.text) for e in desk.mind.document("MEMORY.md").entries] == [(("Family",), after)]
+
+
+def test_a_proposal_is_remembered_once_the_owner_adopts_it(run, desk, local):
+    local.reply = [
+        "I suggest slate tiles and oak doors.",
+        Calls("remember", {"fact": "Slate tiles and oak doors"}),
+        "Ok.",
+    ]
+    run("ask", "what would suit the hall?")
+    run("ask", "great, we'll take those, remember that")
+    assert facts(desk) == ["Slate tiles and oak doors"]
+
+
+@pytest.mark.parametrize(("answer", "made"), [("yes please", True), ("no", False), ("how tall is K2?", False)])
+def test_an_action_is_shown_in_words_and_the_next_message_answers_it(run, home, local, page, answer, made):
+    (home / "nightdesk.yaml").write_text("tools:\n  private_addresses: true\n")
+    write = Calls("write_file", {"path": "otters.md", "content": "They hold hands."})
+    local.reply = [Calls("read_page", {"url": page}), write, "Shall I?"]
+    (asked,) = run("ask", f"make notes on {page}", "--json").json["notes"]
+    assert "otters.md" in asked and "They hold hands." in asked and "{" not in asked
+    run("ask", answer)
+    assert (home / "workspace/otters.md").exists() == made
+    run("ask", "yes")
+    assert (home / "workspace/otters.md").exists() == made
+
+
+def test_yes_at_the_keyboard_approves(run, home, local):
+    local.reply = [Calls("run_command", {"command": "touch made"}), "Done."]
+    run("ask", "make it", typed="yes\n")
+    assert (home / "workspace/made").exists()
 
 
 def test_workspace_files_are_written_listed_and_read(run, home, local):
@@ -109,11 +154,12 @@ def test_a_file_made_from_private_text_moves_a_cloud_turn_home(run, local, cloud
     assert "Larkspur" in local.last_prompt
 
 
-def test_notes_are_added_and_taken_off(run, home, local):
+def test_a_job_adds_notes_and_takes_them_off(run, home, local):
     local.reply = [Calls("note", {"add": "Paint the fence"}), "Done.", Calls("note", {"done": "fence"}), "Done."]
-    run("ask", "new goal: paint the fence")
+    (home / "cron/goals.md").write_text("---\nevery: 7d\ndo: prompt\ntools: [note]\n---\nKeep my goals.\n")
+    run("cron", "run", "goals")
     assert "- Paint the fence" in (home / "SCRATCHPAD.md").read_text()
-    run("ask", "that task is finished")
+    run("cron", "run", "goals")
     assert "- Paint the fence" not in (home / "SCRATCHPAD.md").read_text()
 
 

@@ -31,10 +31,10 @@ def test_a_turn_is_one_commit_and_is_shown_on_the_scratchpad(run, home, local):
     assert all(word in pad for word in ("14:00", "Route: local", "green Skoda"))
 
 
-def test_the_model_is_told_when_nothing_was_found(run, local):
+def test_a_record_that_has_no_bearing_stays_out_of_the_prompt(run, local):
     run("remember", "I drive a green Skoda")
     assert run("ask", "What is the capital of Peru?", "--json").json["sources"] == []
-    assert local.saw("None of your 1 records") and not local.saw("Skoda")
+    assert not local.saw("Skoda")
 
 
 @pytest.mark.parametrize(
@@ -48,6 +48,7 @@ def test_the_model_is_told_when_nothing_was_found(run, local):
     ],
 )
 def test_only_a_question_about_the_owners_life_is_to_be_answered_with_no_record(run, local, text, told):
+    local.listing = {"details": {"parameter_size": "3B"}}
     run("ask", text)
     assert local.saw("you have no record") == told
 

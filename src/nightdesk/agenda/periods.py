@@ -65,6 +65,8 @@ def find_period(text: str, now: datetime, looking: Looking) -> Period | None:
     if not first.keys() & (DAY_FACTS | HOUR_FACTS) or "impossible" in first | second:
         return None
     bound = _BOUND.search(words, max(0, used[0].start - 12), used[0].start)
+    if bound and bound[1] == "up to" and re.search(r"\b(?:i|we|get|been) $", words[: bound.start()]):
+        bound = None  # "what was I up to yesterday" sets no limit
     try:
         if second:
             period = _range(first, second, now, looking, words)

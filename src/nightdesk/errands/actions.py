@@ -1,10 +1,12 @@
 """Errands that change something. Each gives its receipt, or raises NothingFits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from nightdesk.agenda.calendars.diary import Diary
 from nightdesk.agenda.periods import find_period
+from nightdesk.agenda.when.questions import Unclear
 from nightdesk.errands import forms
 from nightdesk.errands.forms import fill
 from nightdesk.memory.matching import best_matches
@@ -16,9 +18,11 @@ from nightdesk.store.layout import MEMORY
 from nightdesk.tools.catalogue import built_in
 from nightdesk.tools.loop import call_tool
 from nightdesk.tools.memory import keep
+from nightdesk.tools.reminder_choice import naming_words, owners_jobs
 from nightdesk.tools.tool import Context, NothingFits
 
 Action = Callable[[Context, Model | None], Labelled]
+_KIND_WORDS = {"reminder": "reminder remind alarm timer routine", "event": "event calendar diary appointment"}
 
 
 def use(context: Context, tool: str, **arguments: str) -> Labelled:
@@ -59,7 +63,8 @@ def remind(context: Context, model: Model | None) -> Labelled:
     from nightdesk.tools.reminder_requests import time_and_rest
 
     message = context.message
-    if found := time_and_rest(message.text, context.change.clock.now()):
+    found = time_and_rest(message.text, context.change.clock.now())
+    if found and found[0] != message.text:
         task = fill(model, forms.REMINDER_TASK, [message])["task"]
         return use(context, "remind", when=found[0], task=_copied(context, task))
     hits = context.desk.recall.search(message.text, 2, floor=RELEVANT)
@@ -67,10 +72,13 @@ def remind(context: Context, model: Model | None) -> Labelled:
         replace(hit.text, text=f"Record: {clip(hit.text.text, 200)}") for hit in hits if hit.text.origin is Origin.OWNER
     ]
     filled = fill(model, forms.REMINDER, [*records, message])
-    if not content_words(filled["when"]) <= content_words(" ".join(part.text for part in (*records, message))):
-        raise NothingFits("When should I remind you? Say it with the time: “tomorrow at 9 to call the bank”.")
-    context.seen += records
-    return use(context, "remind", when=filled["when"], task=_copied(context, filled["task"]))
+    # Only a date from a record is taken from the model. Any other doubt about the time is put to the owner.
+    looked_up = content_words(filled["when"]) - content_words(message.text)
+    if sources := [record for record in records if looked_up and looked_up <= content_words(record.text)]:
+        context.seen += sources[:1]
+    return use(
+        context, "remind", when=filled["when"] if sources else message.text, task=_copied(context, filled["task"])
+    )
 
 
 def start_routine(context: Context, _: Model | None) -> Labelled:
@@ -78,9 +86,25 @@ def start_routine(context: Context, _: Model | None) -> Labelled:
 
 
 def _change_reminder_or_event(context: Context, action: str) -> Labelled:
-    said = context.message.text
+    said, desk = context.message.text, context.desk
+    wanted = naming_words(said)
+
+    def fit(names: Iterable[str]) -> int:
+        return max((len(wanted & content_words(name)) for name in names), default=0)
+
+    as_reminder = fit(job.text for job in owners_jobs(desk.mind))
+    as_event = fit(Diary(desk.mind, desk.gate, context.change).names())
+    named_kind = {kind for kind, words in _KIND_WORDS.items() if content_words(words) & content_words(said)}
+    if len(named_kind) == 1:
+        kind = named_kind.pop()
+    elif as_reminder != as_event:
+        kind = "reminder" if as_reminder > as_event else "event"
+    elif context.topic or not as_event:
+        kind = context.topic.kind if context.topic else "reminder"
+    else:
+        raise Unclear("Both a reminder and an event fit. Please say it again, with “reminder” or “event”.")
     tries = [("edit_reminder", {"which": said}), ("edit_calendar", {"title": said})]
-    for tool, which in reversed(tries) if context.topic and context.topic.kind == "event" else tries:
+    for tool, which in reversed(tries) if kind == "event" else tries:
         with suppress(NothingFits):
             return use(context, tool, action=action, **which, **({"when": said} if action == "move" else {}))
     raise NothingFits(f"I found no reminder or event to {action} by those words, so nothing was changed.")

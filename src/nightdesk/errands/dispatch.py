@@ -12,6 +12,7 @@ from nightdesk.tools.loop import labelled_error
 from nightdesk.tools.tool import Context, NotApproved, NothingFits
 
 _SURE, _WORTH_TRYING = 0.55, 0.15
+_MAY_BE_A_QUESTION = 0.25  # then a listing is no whole answer, and the model reads it beside the records
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,15 @@ def run_errand(context: Context, model: Model | None, likely: Mapping[str, float
     if not changes and 1 - changing - likely.get("talk", 1) < _SURE:
         unsure = [errand.tool for errand in worth_trying if errand.changes or not errand.run]
         return Briefing(tools=list(dict.fromkeys(unsure)))
-    return try_errands(context, model, [errand for errand in worth_trying if errand.changes == changes])
+    found = try_errands(context, model, [errand for errand in worth_trying if errand.changes == changes])
+    if (
+        isinstance(found, Labelled)
+        and not changes
+        and not context.waiting
+        and likely.get("recall", 0) >= _MAY_BE_A_QUESTION
+    ):
+        return Briefing([found], NO_GUESSING)
+    return found
 
 
 def try_errands(context: Context, model: Model | None, errands: list[Errand]) -> Labelled | Briefing:

@@ -73,9 +73,14 @@ def exchanges(mind: Mind, lines: Sequence[Entry]) -> Iterator[Exchange]:
         *before, _ = conversations(mind, log[max(0, at - _LOOK_BACK) : at + 1])[-1]
         asked = [earlier for earlier in before if by_owner(earlier)]
         if asked and before[-1].speaker == ASSISTANT:
-            requests = [e for e in asked if len(stems(e.text)) > 1 and not corrects(e.text) and not says_solved(e.text)]
+            requests = [e for e in asked if _stands_alone(e.text) and not corrects(e.text) and not says_solved(e.text)]
             answer = next((e for e in log[at + 1 : at + 2] if e.speaker == ASSISTANT), None)
             yield Exchange((requests or asked)[-1], before[-1], line, answer)
+
+
+def _stands_alone(text: str) -> bool:
+    """ "Shorter" goes on with the request before it. "Where does Ben work" is a new one, though as brief in substance."""
+    return len(stems(text)) > 1 or (bool(stems(text)) and (len(text.split()) > 3 or text.endswith("?")))
 
 
 def transcript(desk: "Desk", lines: Sequence[Entry]) -> list[Labelled]:

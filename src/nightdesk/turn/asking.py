@@ -30,6 +30,7 @@ _ENDINGS = {
 _SEARCH_FIRST = "If the answer is not above, look it up with your tools. Do not guess."
 # A claim in the reply is the model's vote for an errand that the head only half believed in.
 _HALF_BELIEVED = 0.1
+_MAY_BE_A_REQUEST = 0.3
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,7 @@ def _held_to_receipts(
 ) -> str:
     """A reply that claims an action with no receipt gets one more try at it. What is still untrue is corrected."""
     # "Did you set it?" may be answered from an earlier receipt. A new request may not.
-    earlier = [] if asks_for_a_change(asking.likely) >= _HALF_BELIEVED else material.focus.exchanges
+    earlier = [] if asks_for_a_change(asking.likely) >= _MAY_BE_A_REQUEST else material.focus.exchanges
 
     def unbacked(reply: str) -> list[Claim]:
         return honesty.unbacked_claims(reply, [*context.acted, *(tool for done in earlier for tool in done.tools)])

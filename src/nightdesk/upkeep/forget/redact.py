@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
+from nightdesk.agenda.calendars.blocks import Block, split_blocks
 from nightdesk.privacy.labels import Origin, origin_of
 from nightdesk.sources.formats import BINARY, has_suffix
 from nightdesk.store import layout
@@ -24,6 +25,7 @@ _SINGLE_TOPIC = ("cron/", "memory/specialists/")
 _OUR_NAMING = re.compile(
     r"^(?:memory/(?:self|specialists|archive|media|\.\w+)|cron/done|[^/]+)(?:/|$)|(?:SKILL)?\.\w+$"
 )
+_CALENDAR_MACHINERY = re.compile(r"^(?:BEGIN|END|DT\w+|RRULE|EXDATE|RECURRENCE-ID|SEQUENCE|UID)\b.*|^[\w-]+|\\n", re.M)
 _BOOKKEEPING = {"id", "from", "by", "since", "until", "importance", "origin", "told", "why"}
 
 # A file that is still as shipped holds nothing of the owner's: forgetting "sleep" must not take the job of that name.
@@ -98,11 +100,26 @@ def redact(target: Target, path: str, content: bytes) -> Redaction | None:
     if path.endswith(".json") and (revised := without_in_json(target, text)) is not None:
         return None if revised == text else Redaction(encode_like(content, revised), (), ((1, "the values with it"),))
     lines, is_data = text.split("\n"), path.endswith(".jsonl")
+    if path.lower().endswith(".ics"):
+        cut = _whole_events(target, text)
+        return _without(content, lines, cut, []) if cut else None
     if not (is_data or target.is_in(text)):
         return None
     cut = {n for n, line in enumerate(lines) if is_data and (target.is_cited_in(line) or target.is_echoed_in(line))}
     cut |= _lines_with_it(target, lines, set(range(len(lines))))
     return _without(content, lines, cut, []) if cut else None
+
+
+def _whole_events(target: Target, text: str) -> set[int]:
+    """The lines of each event that has the words. Without only some of them it would be broken, or nameless."""
+    lines = text.split("\n")
+
+    def has_it(event: Block) -> bool:
+        unfolded = re.sub(r"\n[ \t]", "", "\n".join(lines[event.first : event.end]))
+        return target.is_in(_CALENDAR_MACHINERY.sub(" ", unfolded))
+
+    events = (block for block in split_blocks(text) if block.kind != "VCALENDAR" and block.kind != "VTIMEZONE")
+    return {number for event in events if has_it(event) for number in range(event.first, event.end)}
 
 
 def _is_named(target: Target, path: str) -> bool:

@@ -1,0 +1,85 @@
+"""Errands with a small model: the head picks, the model fills in a form, and code does the rest."""
+
+import pytest
+
+from standin import Calls
+
+
+@pytest.fixture
+def small(local):
+    local.listing = {"details": {"parameter_size": "3B"}}
+    return local
+
+
+@pytest.fixture
+def say(run, small):
+    def say(text, *replies):
+        small.requests.clear()
+        small.reply = list(replies)
+        return run("ask", text, "--json").json["reply"]
+
+    return say
+
+
+def test_an_item_is_added_in_one_call_and_the_receipt_is_the_reply(say, small, home):
+    reply = say("looks like we've run out of cumin and rice", {"items": "cumin, rice", "list": "shopping"})
+    assert "cumin" in reply and "- [ ] rice" in (home / "workspace/lists/shopping.md").read_text()
+    assert len(small.requests) == 1
+    assert "cumin" in say("anything I should pick up at the shop?") and not small.requests
+
+
+def test_what_the_model_invents_is_not_added(say, home):
+    assert "another way" in say("looks like we've run out of cumin", {"items": "gin, limes", "list": "shopping"})
+    assert not (home / "workspace/lists").exists()
+
+
+def test_code_reads_the_time_and_the_model_only_names_the_task(say, run):
+    say("the parcel's waiting, could I get a poke about it on Thursday at 4pm", {"task": "the parcel"})
+    say("hmm, shift the parcel thing to Friday")
+    (job,) = [job for job in run("cron", "list", "--json").json["jobs"] if job["name"].startswith("remind")]
+    assert job["next"][0].startswith("2026-03-06T16:00")
+
+
+def test_a_reminder_can_hang_on_a_remembered_date(say, run):
+    run("remember", "Maud's birthday is on 20 May")
+    reply = say(
+        "remind me a week before Maud's birthday to buy a card", {"when": "a week before 20 May", "task": "buy a card"}
+    )
+    assert "13 May" in reply
+
+
+def test_an_event_is_added_then_moved(say, home):
+    say("pencil in squash with Omar for Thursday at 6pm", {"title": "Squash with Omar"})
+    assert "Friday" in say("squash has been pushed to Friday, update it")
+    assert (home / "workspace/calendar.ics").read_text().count("SUMMARY:") == 1
+
+
+def test_a_fact_is_kept_in_the_owners_words_if_the_models_are_wrong(say, home):
+    say("make a note for later, the loft key is under the clock", {"fact": "The loft key is in the shed"})
+    assert "under the clock" in (memory := (home / "MEMORY.md").read_text()) and "shed" not in memory
+
+
+def test_a_fact_is_corrected(say, home):
+    (home / "MEMORY.md").write_text("- My dentist is Dr Rao. She is in Mill Lane.\n")
+    say("you've got that wrong, my dentist is Dr Roe", {"fact": "My dentist is Dr Roe."})
+    assert "- My dentist is Dr Roe. She is in Mill Lane." in (home / "MEMORY.md").read_text()
+
+
+def test_the_past_is_read_from_the_logs(say, home):
+    (home / "MEMORY.md").write_text("- Maud plays the oboe\n- I like figs\n")
+    for day in (10, 17, 24):
+        lines = f"- 08:00 you: went climbing\n- 09:00 you: what is a gerund?\n- 19:00 you: finished chapter {day}\n"
+        (home / f"memory/2026-02-{day}.md").write_text(lines)
+    reply = say("what did I get up to last Tuesday?")
+    assert "chapter 24" in reply and "chapter 17" not in reply and "gerund" not in reply
+    assert "3 days" in say("how many times did I go climbing in February?", {"subject": "climbing"})
+    assert "oboe" in (reply := say("what do you know about Maud?", {"subject": "Maud"})) and "figs" not in reply
+
+
+def test_talk_is_offered_no_tools_and_a_file_is_written_with_one(say, small, home):
+    say("had a great run this morning", "Good for you.")
+    assert not small.requests[0].get("tools")
+    reply = say(
+        "write a haiku about rain and save it as rain.md", Calls("write_file", {"path": "rain.md", "content": "Rain"})
+    )
+    assert "rain.md" in reply and (home / "workspace/rain.md").exists() and len(small.requests) == 1
