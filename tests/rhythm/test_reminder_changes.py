@@ -27,7 +27,8 @@ def test_chat_moves_by_words_by_time_and_as_that(run, local, tick):
         ("push the vet thing to Sunday 7pm", "03-02T16:00", "03-08T19:00"),
         ("a day earlier please", "03-02T16:00", "03-07T19:00"),
         ("move my 4pm reminder to 5", "03-02T17:00", "03-07T19:00"),
-        ("push it back 30 minutes", "03-02T17:30", "03-07T19:00"),
+        ("move Saturday's reminder to 8", "03-02T17:00", "03-07T20:00"),
+        ("push the stretching back 30 minutes", "03-02T17:30", "03-07T20:00"),
     ]:
         assert "Moved" in run("ask", words).out, words
         assert coming(run) == {"stretch": [stretch], "ring the vet": [vet]}, words
@@ -70,6 +71,7 @@ def test_what_patterns_are_not_sure_of_goes_to_the_model(run, local):
         "make that 5:30",
         "tell me what's on tomorrow at 9",
         "show me what I have every Monday",
+        "tell me on Friday whether I am free",
     ):
         asked = len(local.requests)
         run("ask", text)
@@ -83,7 +85,7 @@ def test_with_no_model_an_unread_time_is_asked_about(run):
 
 def test_a_routine_is_a_prompt_job_with_reading_tools(run, local, home, tick):
     run("ask", "Every morning at 7 give me a summary")
-    run("ask", "let me know at 6pm what's on my todo list")
+    run("ask", "let me know today at 6 what's on my todo list")
     assert coming(run) == {
         "give me a summary": ["03-03T07:00", "03-04T07:00"],
         "what's on my todo list": ["03-02T18:00"],

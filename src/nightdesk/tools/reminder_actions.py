@@ -15,7 +15,7 @@ from nightdesk.agenda.when.moving import read_move
 from nightdesk.agenda.when.questions import JUST_CHANGED, OPEN_QUESTION, Answers, Unclear
 from nightdesk.agenda.when.reading import Reading, read_said
 from nightdesk.agenda.when.replies import as_a_time, read_time
-from nightdesk.agenda.when.sentence import split_request
+from nightdesk.agenda.when.sentence import split_request, times_in
 from nightdesk.errors import UsageError
 from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled, derive, fixed
@@ -35,7 +35,11 @@ def set_reminder(context: Context, when: str, task: str) -> Labelled:
 
 
 def set_routine(context: Context, when: str, request: str) -> Labelled:
+    if not times_in(when) and not as_a_time(when):
+        raise NothingFits("A routine needs a time, such as “every morning at 7”.")
     reading = _reading(context, when, request.strip())
+    if re.fullmatch(r"(?i)\w+ me\W*", reading.task):
+        raise NothingFits("A routine needs a request, such as “give me a summary”.")
     return save(context, reminders.plan_routine(context.desk.mind, context.change, reading, context.derived(request)))
 
 

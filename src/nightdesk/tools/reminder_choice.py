@@ -20,12 +20,13 @@ _OF_THE_REQUEST = content_words(
     "bring bump put set make cancel delete remove drop scrap stop forget rid pause unpause resume restart suspend hold "
     "turn switch start off back again need want don longer no not any anymore more actually instead rather ok okay "
     "thanks sorry oh wait hmm hey also mean meant never mind nevermind while until till moment last all both every "
-    "time later earlier forward up get let giving sending"
+    "time later earlier forward up get let giving sending telling"
 )
 # Deeds that so many reminders begin with that they tell none apart.
 _COMMON_DEEDS = content_words(
     "call ring phone text email buy get take check pay send book go pick up give tell ask out"
 )
+_POSSESSIVE = re.compile(r"['’]s\b")
 _KINDS = {"alarm": ("Alarm", "Wake up"), "timer": ("Time is up",)}
 
 
@@ -37,6 +38,7 @@ def owners_jobs(mind: Mind) -> list[Job]:
 
 def naming_words(words: str) -> set[str]:
     """The words that could be in a reminder's text."""
+    words = _POSSESSIVE.sub("", words)
     for start, end, _ in reversed(times_in(words)):
         words = words[:start] + words[end:]
     return {word for word in content_words(words) - _OF_THE_REQUEST if not word.isdigit()}
@@ -53,7 +55,7 @@ def find_reminder(
     jobs = owners_jobs(mind)
     if named := [job for job in jobs if {job.name, job.path} & set(words.rstrip(".!?").split())]:
         return named[0]
-    wanted, times = naming_words(words), [said.main for _, _, said in times_in(re.sub(r"['’]s\b", "", words))]
+    wanted, times = naming_words(words), [said.main for _, _, said in times_in(_POSSESSIVE.sub("", words))]
     timed = [job for job in jobs if all(_is_at(next_time(mind, job), facts, mind.clock.now()) for facts in times)]
     if wanted:
         found = _by_words(wanted, jobs, sure)

@@ -21,7 +21,7 @@ from nightdesk.tools.tool import Context, NothingFits
 _ANSWER_WITHIN = 600
 _POLITE = (
     r"(?:(?:ok(?:ay)?|oh|no|wait|sorry|hmm+|hey|thanks?(?: you)?|great|and|also|just|please|pls|actually"
-    r"|on second thoughts?|(?:can|could|would|will) you|let['’]?s)\W+)*"
+    r"|never ?mind|on second thoughts?|(?:can|could|would|will) you|let['’]?s)\W+)*"
 )
 _END = r"(?:,? (?:please|thanks))?[.!?]*"
 _NAMED = re.compile(r"\b(?:reminders?|reminding|routines?)\b|\b(?:remind|routine)-\d", re.I)
@@ -32,7 +32,7 @@ _SNOOZE = re.compile(
 )
 _EDIT = re.compile(
     rf"{_POLITE}(?:(?P<cancel>cancel|(?:delete|remove|drop|scrap|get rid of|forget(?: about)?(?= (?:the|my|that) .*reminder))"
-    r"|(?:stop|turn off)(?=.* (?:remind|routine|timer|alarm))|i (?:don['’]?t|do not|no longer) (?:need|want)(?= (?:the|my|that) .*reminder))"
+    r"|(?:stop|turn off)(?=.* (?:remind|routine|timer|alarm)| (?:send|giv|tell)ing me)|i (?:don['’]?t|do not|no longer) (?:need|want)(?= (?:the|my|that) .*reminder))"
     r"|(?P<pause>pause|suspend)|(?P<resume>resume|unpause|(?:turn|switch)(?= .* back on\W*$))"
     r"|(?P<move>move|push|shift|bring|change|reschedule|postpone|delay|make(?= (?:it|that) )))"
     rf" (?P<words>[^.!?;]+?|\S+ .*\d\.\d.*?){_END}",
@@ -47,7 +47,8 @@ _LIST = re.compile(
 _ASKS_TO_RECALL = re.compile(r"[ ,:]*(?:of |about )?(?:what|who|where|why|how|which|whether|if|when(?!.* to ))")
 _TO_BE_TOLD = re.compile(
     rf"{_POLITE}(?:(?:(?:give|send|show|read) me|brief me|summari[sz]e|tell me(?! (?:to|that)\b))\b"
-    r"(?! an? (?:reminder|nudge|shout|buzz|prod|poke|ping|heads))|(?:let me know|remind me) (?=what|which|how|who))",
+    r"(?! an? (?:reminder|nudge|shout|buzz|prod|poke|ping|heads))(?=\W+\w)"
+    r"|let me know (?=what|which|how|who)|remind me (?=what(?:['’]s| is| i have| i['’]ve)))",
     re.I,
 )
 _ADDRESS = re.compile(rf"{_POLITE}(?:(?:tell|give|send|show|remind) me|let me know)?\W*", re.I)
@@ -122,15 +123,16 @@ def _edit(context: Context, text: str, may_correct: bool) -> Labelled | None:
     action = next((action for action in actions.ACTIONS if asked and asked[action]), "move")
     words = text
     if action == "move":
-        if not (move := read_move(text)):
-            return None  # "change the vet reminder" may be about its words
-        words = move.rest
+        move = read_move(text)
+        if not move and (not named or re.search(r"(?i)\b(?:change|make|to)\b", text)):
+            return None  # it may be the reminder's words that are to change
+        words = move.rest if move else text
     elif action != "cancel" and times_in(text.partition(" until ")[2]):
         raise UsageError("I cannot pause until a set time. Say “pause” now and “resume” then, or move it.")
     if not named:
         is_ours = in_hand or re.search(r"(?i)\b(?:timer|alarm)\b", text)
         # "Remove the milk" is more likely said of a list, and "cancel my 4pm" of the calendar.
-        if (action == "cancel" and "cancel" not in text.lower()) if naming_words(words) else not is_ours:
+        if (action == "cancel" and not re.search("(?i)cancel|stop", text)) if naming_words(words) else not is_ours:
             return None
     try:
         return actions.edit(context, action, text, sure=not named)
@@ -156,7 +158,7 @@ def _asks_to_be_told(text: str) -> bool:
     for start, end, said in times_in(text)[:1]:
         rest = f"{text[:start]}{text[end:].lstrip(' ,:')}"
         repeats = bool(REPEATS & said.main.keys())
-        leads = _ADDRESS.fullmatch(text[:start]) and (repeats or said.has_time_of_day)
+        leads = _ADDRESS.fullmatch(text[:start]) and (repeats or said.has_time_of_day or "know" in text[:start].lower())
         trails = repeats and not text[end:].strip(".!?") and re.match(rf"(?i){_POLITE}(?:give|send|brief) me", text)
         # In "give me 5pm slots" the hour describes a thing.
         is_when = repeats or not re.match(r"\d", text[start:])
@@ -175,7 +177,12 @@ def _asks_for_one(text: str) -> bool:
     try:
         if before and not before.endswith((",", ".", "!", "?", "-")) and split_request(before)[0]:
             return False
-        return after.startswith(" to ") or bool(split_request(text)[1].main)
+        if after.startswith(" to "):
+            return True
+        task, said = split_request(text)
+        # A reminder that only repeats a question is of no use.
+        asks = opening[0].endswith(("tell me", "know")) and _ASKS_TO_RECALL.match(task.lower())
+        return bool(said.main) and not asks
     except Unclear:
         return not before or before.endswith((",", ".", "!", "?"))
 

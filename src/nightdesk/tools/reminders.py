@@ -11,7 +11,7 @@ from nightdesk.tools.tool import Context, Tool, text_spec
 _MAY_BE_ONE = re.compile(
     r"remind|routine|snooze|nudge|alarm|timer|let me (?:forget|know)"
     r"|\b(?:ping|alert|notify|wake|buzz|prod|poke|tell|give|send|show|read|brief) (?:me|us)\b"
-    r"|\b(?:move|push|bring|shift|change|reschedule|postpone|delay|cancel|(?:un)?pause|resume|summari[sz]e|make (?:it|that)|back on)\b",
+    r"|\b(?:move|push|bring|shift|change|reschedule|postpone|delay|cancel|(?:un)?pause|resume|summari[sz]e|make (?:it|that)|back on|stop)\b",
     re.I,
 )
 

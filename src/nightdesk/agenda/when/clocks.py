@@ -28,7 +28,7 @@ ANY_CLOCK = rf"(?:{PLAIN_CLOCK}|{MILITARY}|{LOOSE})"
 MORNING_TASK = re.compile(r"\b(wake|get up|breakfast|alarm|sunrise|morning)\b")
 EVENING_TASK = re.compile(
     r"\b(dinner|supper|bed|bedtime|sleep\w*|sunset|evening|tonight|night|pub|bar|drinks|party|match|game|film|movies?|cinema"
-    r"|concert|gig|show|theat(?:re|er)|restaurant|date|lock up)\b"
+    r"|concert|gig|show(?! me)|theat(?:re|er)|restaurant|date|lock up)\b"
 )
 PLAINLY_EVENING = re.compile(
     r"\b(?:(?:to|for) bed|bedtime|lock up|(?:(?:leave|dress|ready|meet \w+) for|(?:go|head) to) (?:the )?(?:dinner|supper|pub|drinks|party))\b"

@@ -21,7 +21,7 @@ OPENING = re.compile(
     r"|(?:set|start) (?:an? |my |the )?(?:(?P<alarm>alarm)|(?P<timer>timer))(?: for(?= ))?|(?:set|add|create|make|schedule)(?: me| up)? (?:an? )?"
     r"reminder(?: for(?= ))?|(?:give|send) me a (?:reminder|nudge|shout|buzz|prod|poke|ping|heads[ -]up)"
     r"|i (?:need|want|would like) a reminder(?: for(?= ))?"
-    r"|(?:tell me|let me know)(?= (?:at|in|on|tomorrow|tonight|every)\b)"
+    r"|(?:tell me|let me know)(?= (?:at|in|on|today|tomorrow|tonight|every|each)\b)"
     r"|(?:don['’]?t|do not) let me forget|^reminder(?: for(?= ))?)\b(?:,? please\b)?"
 )
 USUAL_TASKS = {"wake": "Wake up", "alarm": "Alarm", "timer": "Time is up"}
@@ -34,6 +34,7 @@ GLUE = re.compile(r"(?:[\s,;:.()\-–—]|\b(?:and|on|please)\b)*")
 TASK_MARK = re.compile(r"(to|that|about|of|re|for)\b:? *")
 AFTER_A_TIME = re.compile(
     r"$|\s*[,;:.!?)(–—-](?!\d)| (?:to|that|about|of|re|on|in|and|for|with|so|because|i|we|if|please|remind)\b"
+    r"| (?:what|which|whether|who|how|(?:tell|give|send|show|read|let|ping|nudge) me)\b"
 )
 NAMES_A_THING = re.compile(
     r"\b(?:the|my|our|your|his|her|their|a|an|for|about|of|since|last|from|until|till|\w+(?:day|row|night)['’]s) $"
