@@ -42,7 +42,8 @@ def split_items(text: str, titles: bool = False) -> list[str]:
 def _split_line(line: str, titles: bool) -> list[str]:
     masked = _QUOTED.sub(lambda quoted: "Q" * len(quoted[0]), line)
     joints = list(_JOINT.finditer(masked))
-    parts, start = [], 0
+    parts: list[str] = []
+    start = 0
     for joint, end in zip(joints, [*(later.start() for later in joints[1:]), len(line)], strict=False):
         before, after = _cleaned(masked[start : joint.start()]), masked[joint.end() : end]
         ends_a_series = bool(parts) and joint is joints[-1]
