@@ -23,7 +23,8 @@ def server(serve, monkeypatch):
     return server
 
 
-def test_a_tool_call_in_fragments_is_run_and_answered(run, server, home, monkeypatch):
+def test_a_tool_call_in_fragments_is_run_and_answered(run, server, configure, monkeypatch):
+    configure(models={"tools": "all"})
     monkeypatch.setenv("NIGHTDESK_SERVER_KEY", "sesame")
     run("remember", "The boat is moored at Quillhaven")
     replies = []
