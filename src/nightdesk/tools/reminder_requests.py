@@ -103,16 +103,23 @@ def _carry_out(context: Context, request: Labelled, may_correct: bool) -> Labell
     """The receipt, or None if no pattern is sure."""
     mind, change, text = context.desk.mind, context.change, request.text
     if snooze := _SNOOZE.fullmatch(text):
-        return actions.save(context, reminders.plan_snooze(mind, change, snooze["words"], context.chosen))
+        return _save(context, reminders.plan_snooze(mind, change, snooze["words"], context.chosen))
     if len(text) <= LONGEST_REQUEST and "\n" not in text:
         if receipt := _edit(context, text, may_correct):
+            context.acted.append("edit_reminder")
             return receipt
         if _asks_to_be_told(text):
             reading = read_request(text, change.clock.now(), context.chosen)
-            return actions.save(context, reminders.plan_routine(mind, change, reading, request))
+            return _save(context, reminders.plan_routine(mind, change, reading, request))
     if _asks_for_one(text):
-        return actions.save(context, reminders.plan_reminder(mind, change, request, context.chosen))
+        return _save(context, reminders.plan_reminder(mind, change, request, context.chosen))
     return None
+
+
+def _save(context: Context, planned: reminders.Planned) -> Labelled:
+    """Counts as the tool's work, so that a later reply may say that it was done."""
+    context.acted.append("routine" if planned.job.do == "prompt" else "remind")
+    return actions.save(context, planned)
 
 
 def _edit(context: Context, text: str, may_correct: bool) -> Labelled | None:
