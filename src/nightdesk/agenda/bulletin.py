@@ -26,12 +26,12 @@ class Bulletin:
             others = [other for other in notes if (other["author"], other["text"]) != (author, text)]
             notes[:] = [*others, record][-_NOTES_KEPT:]
 
-    def recent(self, count: int = 5, since: datetime | None = None) -> list[Labelled]:
+    def recent(self, count: int = 5, since: datetime | None = None, without: str = "") -> list[Labelled]:
         """The newest notes, oldest first, each opening with its time and author. By default, the last day's."""
         now = self._mind.clock.now()
         notes: list[dict[str, Any]] = self._mind.state.read(_STATE, [])
         found = []
-        for note in notes:
+        for note in (note for note in notes if note["author"] != without):
             if (since or now - _FRESH_FOR) < (at := datetime.fromisoformat(note["at"]).astimezone(now.tzinfo)):
                 found.append(replace(Labelled.from_json(note), text=f"{at:%a %H:%M} {note['author']}: {note['text']}"))
         return found[-count:]

@@ -19,7 +19,8 @@ LONGEST_TEXT = 2000  # time words further in are not looked for
 _PARTS = {"morning": (0, 12), "lunch": (12, 14), "afternoon": (12, 18), "evening": (17, 24), "night": (17, 24)}
 _HOUR = timedelta(hours=1)
 HOUR_FACTS = {"clocks", "window", "part", "exactly"}
-_BOUND = re.compile(r"\b(since|until|till|up to|before|after|from|between)(?: the)? $")
+# Not "up to": "what was I up to yesterday" sets no limit.
+_BOUND = re.compile(r"\b(since|until|till|before|after|from|between)(?: the)? $")
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,6 @@ def find_period(text: str, now: datetime, looking: Looking) -> Period | None:
     if not first.keys() & (DAY_FACTS | HOUR_FACTS) or "impossible" in first | second:
         return None
     bound = _BOUND.search(words, max(0, used[0].start - 12), used[0].start)
-    if bound and bound[1] == "up to" and re.search(r"\b(?:i|we|get|been) $", words[: bound.start()]):
-        bound = None  # "what was I up to yesterday" sets no limit
     try:
         if second:
             period = _range(first, second, now, looking, words)
@@ -208,7 +207,7 @@ def _bounded(period: Period, word: str, now: datetime, looking: Looking) -> Peri
         return Period(period.start if period.is_moment else period.end, max(period.end, day + timedelta(1)))
     if word == "after":
         return Period(period.end, tomorrow if looking == "back" and period.end < tomorrow else period.end + year)
-    if word in ("until", "till", "up to", "before"):
+    if word in ("until", "till", "before"):
         end = period.start if word == "before" or period.is_moment else period.end
         if word == "before" and day < end:
             return Period(day, end)

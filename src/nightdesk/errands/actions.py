@@ -65,7 +65,7 @@ def remind(context: Context, model: Model | None) -> Labelled:
     message = context.message
     found = time_and_rest(message.text, context.change.clock.now())
     if found and found[0] != message.text:
-        task = fill(model, forms.REMINDER_TASK, [message])["task"]
+        task = fill(model, forms.REMINDER_TASK, [replace(message, text=found[1] or message.text)])["task"]
         return use(context, "remind", when=found[0], task=_copied(context, task))
     hits = context.desk.recall.search(message.text, 2, floor=RELEVANT)
     records = [
@@ -85,15 +85,18 @@ def start_routine(context: Context, _: Model | None) -> Labelled:
     return use(context, "routine", when=context.message.text, request=context.message.text)
 
 
-def _change_reminder_or_event(context: Context, action: str) -> Labelled:
-    said, desk = context.message.text, context.desk
-    wanted = naming_words(said)
+def words_shared(context: Context) -> tuple[int, int]:
+    """How many of the message's words name one of the owner's reminders, and how many one of their events."""
+    desk, wanted = context.desk, naming_words(context.message.text)
 
     def fit(names: Iterable[str]) -> int:
         return max((len(wanted & content_words(name)) for name in names), default=0)
 
-    as_reminder = fit(job.text for job in owners_jobs(desk.mind))
-    as_event = fit(Diary(desk.mind, desk.gate, context.change).names())
+    return fit(job.text for job in owners_jobs(desk.mind)), fit(Diary(desk.mind, desk.gate, context.change).names())
+
+
+def _change_reminder_or_event(context: Context, action: str) -> Labelled:
+    said, (as_reminder, as_event) = context.message.text, words_shared(context)
     named_kind = {kind for kind, words in _KIND_WORDS.items() if content_words(words) & content_words(said)}
     if len(named_kind) == 1:
         kind = named_kind.pop()
@@ -127,9 +130,9 @@ def resume(context: Context, _: Model | None) -> Labelled:
 
 
 def add_event(context: Context, model: Model | None) -> Labelled:
-    if not find_period(context.message.text, context.change.clock.now(), "ahead"):
+    if not (period := find_period(context.message.text, context.change.clock.now(), "ahead")):
         raise NothingFits("When is it? Say it with the day: “add lunch with Sam on Friday at 1 to my calendar”.")
-    title = fill(model, forms.EVENT_TITLE, [context.message])["title"]
+    title = fill(model, forms.EVENT_TITLE, [replace(context.message, text=period.rest)])["title"]
     return use(context, "edit_calendar", action="add", title=_copied(context, title), when=context.message.text)
 
 

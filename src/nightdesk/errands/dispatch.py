@@ -11,8 +11,11 @@ from nightdesk.privacy.labels import Labelled
 from nightdesk.tools.loop import labelled_error
 from nightdesk.tools.tool import Context, NotApproved, NothingFits
 
-_SURE, _WORTH_TRYING = 0.55, 0.15
-_MAY_BE_A_QUESTION = 0.25  # then a listing is no whole answer, and the model reads it beside the records
+_SURE, _WORTH_TRYING = 0.6, 0.15
+# A message that names an existing reminder or event is this many times likelier to be about changing it.
+_NAMES_ONE = 4
+_UNABLE = "You cannot send, phone, book or buy anything. Say so, and offer what you can, such as a draft."
+_ON_EXISTING = ("move", "cancel", "pause", "resume")
 
 
 @dataclass(frozen=True)
@@ -71,21 +74,31 @@ def run_errand(context: Context, model: Model | None, likely: Mapping[str, float
     The head often confuses two errands of a kind, such as ticking off and cancelling. So it need only be sure
     that the message asks for a change, or for a reading; the files then show which errand fits.
     """
-    changing = asks_for_a_change(likely)
-    changes = changing >= _SURE
-    worth_trying = [ERRANDS[name] for name, chance in likely.items() if name in ERRANDS and chance >= _WORTH_TRYING]
-    if not changes and 1 - changing - likely.get("talk", 1) < _SURE:
-        unsure = [errand.tool for errand in worth_trying if errand.changes or not errand.run]
-        return Briefing(tools=list(dict.fromkeys(unsure)))
-    found = try_errands(context, model, [errand for errand in worth_trying if errand.changes == changes])
-    if (
-        isinstance(found, Labelled)
-        and not changes
-        and not context.waiting
-        and likely.get("recall", 0) >= _MAY_BE_A_QUESTION
-    ):
-        return Briefing([found], NO_GUESSING)
-    return found
+    likely = _with_the_files_say(context, likely)
+    chances = {errand: likely.get(name, 0) for name, errand in ERRANDS.items()}
+    worth_trying = sorted((errand for errand in chances if chances[errand] >= _WORTH_TRYING), key=lambda e: -chances[e])
+    changes = [errand for errand in worth_trying if errand.changes]
+    if asks_for_a_change(likely) >= _SURE:
+        return try_errands(context, model, changes)
+    if likely.get("unable", 0) >= _SURE:
+        return Briefing(advice=_UNABLE)
+    readings = [errand for errand in worth_trying if not errand.changes]
+    if readings and chances[readings[0]] >= max(likely.get("talk", 1), _SURE / 2):
+        found = try_errands(context, model, readings)
+        # In doubt a listing is no whole answer, so the model reads it beside the records.
+        in_doubt = chances[readings[0]] < 0.5 and not context.waiting
+        return Briefing([found], NO_GUESSING) if in_doubt and isinstance(found, Labelled) else found
+    offered = [
+        errand.tool for errand in worth_trying if chances[errand] >= _SURE / 2 and errand.tool != "search_memory"
+    ]
+    return Briefing(tools=list(dict.fromkeys(offered)))
+
+
+def _with_the_files_say(context: Context, likely: Mapping[str, float]) -> dict[str, float]:
+    weights = dict(likely)
+    if sum(likely.get(name, 0) for name in _ON_EXISTING) >= _WORTH_TRYING / 2 and any(actions.words_shared(context)):
+        weights |= {name: likely[name] * _NAMES_ONE for name in _ON_EXISTING}
+    return {name: weights[name] / sum(weights.values()) for name in sorted(weights, key=lambda name: -weights[name])}
 
 
 def try_errands(context: Context, model: Model | None, errands: list[Errand]) -> Labelled | Briefing:

@@ -36,16 +36,19 @@ LIST_ITEMS = Form(
     "Copy the items from the message, with commas between them, and name the list.",
     {
         "we've run out of foil and washing up liquid": {"items": "foil, washing up liquid", "list": "shopping"},
-        "must ring the vet and pay Joe, note those down": {"items": "ring the vet, pay Joe", "list": "to-do"},
+        "must ring the vet and pay Joe by Friday, note those": {
+            "items": "ring the vet, pay Joe by Friday",
+            "list": "to-do",
+        },
         "stick Alien on my films list": {"items": "Alien", "list": "films"},
     },
 )
 REMINDER_TASK = Form(
     text_spec("remind", "Set a reminder.", task=""),
-    "Copy from the message what the reminder is about. Leave out the time.",
+    "Copy from the message what the reminder is about.",
     {
-        "buzz me at 6 so I don't miss the bus": {"task": "don't miss the bus"},
-        "the permit runs out soon, can I get a nudge on Monday to renew it": {"task": "renew the permit"},
+        "buzz me so I don't miss the bus": {"task": "don't miss the bus"},
+        "the permit runs out soon, can I get a nudge to renew it": {"task": "renew the permit"},
     },
     60,
 )
@@ -62,10 +65,10 @@ REMINDER = Form(
 )
 EVENT_TITLE = Form(
     text_spec("add_event", "Add an event to the calendar.", title=""),
-    "Copy the event's title from the message. Leave out the time.",
+    "Copy the event's title from the message.",
     {
-        "pencil in drinks with Tom for Friday at 7": {"title": "Drinks with Tom"},
-        "I've got the optician on the 3rd, 10am, diary please": {"title": "Optician"},
+        "pencil in drinks with Tom": {"title": "Drinks with Tom"},
+        "I've got the optician, diary please": {"title": "Optician"},
     },
     60,
 )

@@ -1,5 +1,6 @@
 """Errands that only read. Code fetches what is asked for, and shows it or hands it to the model to answer from."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from nightdesk.tools.tool import Context, NothingFits
 
 NO_GUESSING = "Answer only from what you were told above. If it is not there, say that you have no record of it."
 _MOST_SHOWN, _MOST_READ = 40, 20
+_REWORK = re.compile(r"summar|\bsum up|\bgist\b|tl;?dr|translat|explain|main points|\bin short\b", re.I)
 _DIARY = ("talk", "list_done", "remember", "correct")
 
 
@@ -77,8 +79,10 @@ def question(context: Context, _: Model | None) -> Briefing:
     return Briefing(advice=NO_GUESSING)
 
 
-def open_note(context: Context, _: Model | None) -> Briefing:
-    return Briefing([use(context, "read_file", path=context.message.text)], NO_GUESSING, whole=True)
+def open_note(context: Context, _: Model | None) -> Labelled | Briefing:
+    """Copying a note out would take a small model minutes, so it is asked only to rework one."""
+    note = use(context, "read_file", path=context.message.text)
+    return Briefing([note], whole=True) if _REWORK.search(context.message.text) else note
 
 
 def what_happened(context: Context, _: Model | None) -> Labelled | Briefing:
@@ -87,7 +91,8 @@ def what_happened(context: Context, _: Model | None) -> Labelled | Briefing:
     hits = past.said_in(context.desk.recall, period)
     hits = [hit for hit in hits if _tells_of_life(hit)] or hits if len(hits) <= 5 * _MOST_SHOWN else hits
     if hits:
-        return _shown(context, f"What you told me ({period}):", hits, _dated)
+        one_day = period.start.date() == period.last_day
+        return _shown(context, f"{period}:", hits, (lambda hit: clip(hit.entry.text, 300)) if one_day else _dated)
     with suppress(NothingFits):
         events = use(context, "calendar", when=f"{period.start:%Y-%m-%dT%H:%M} to {period.end:%Y-%m-%dT%H:%M}")
         return derive(f"I have no record of anything that you told me then. From the calendar:\n{events.text}", events)

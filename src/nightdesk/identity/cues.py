@@ -46,7 +46,7 @@ def model_cues(desk: "Desk", model: Model, in_cloud: bool) -> list[Labelled]:
 def standing(desk: "Desk", model: Model | None = None, tools: Sequence[str] = ()) -> list[Labelled]:
     """For the fixed prefix. Reflection and dreams change it, and they run between conversations."""
     mind, settings, parts = desk.mind, desk.mind.settings.inner, []
-    if settings.awareness and model:
+    if settings.awareness and model and model.capable:  # a small model recites it, or takes it for a refusal
         parts.append(fixed(awareness.senses(model, tools)))
     if settings.introspection:
         parts += [

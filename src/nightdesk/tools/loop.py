@@ -9,6 +9,7 @@ from nightdesk.agenda.when.questions import Unclear
 from nightdesk.errors import NightdeskError
 from nightdesk.models.fitting import fitted
 from nightdesk.models.protocol import Message, Model, Reply, Request, ToolCall, estimate_tokens
+from nightdesk.models.text_calls import UNREADABLE
 from nightdesk.privacy.labels import Labelled, fixed
 from nightdesk.tools.tool import Context, NotApproved, Tool, WaitingCall, spelt
 
@@ -66,6 +67,8 @@ def _as_text(context: Context, arguments: Mapping[str, Any]) -> Labelled:
 
 def _run(context: Context, tools: Sequence[Tool], call: ToolCall) -> Labelled:
     tool = next((tool for tool in tools if tool.spec.name == call.name), None)
+    if call.name == UNREADABLE:
+        return fixed("That call was not valid JSON. Make it again.")
     if tool is None:
         return fixed(f"There is no such tool. You have: {', '.join(tool.spec.name for tool in tools)}.")
     try:

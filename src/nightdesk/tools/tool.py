@@ -47,6 +47,9 @@ class Topic:
     name: str  # a list's name, a job's name, an event's UID or a fact's ref
 
 
+TOOL_FOR = {"list": "edit_list", "reminder": "edit_reminder", "event": "edit_calendar", "fact": "remember"}
+
+
 @dataclass(frozen=True)
 class WaitingCall:
     """A call that the owner's next message may complete, with a "yes" or with one of the options."""

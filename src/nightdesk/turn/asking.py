@@ -113,12 +113,16 @@ def _equip(
     # After a change of model, what the tools gave is handed on, so that nothing is done twice.
     done = [replace(result, text=f"A tool has already given: {clip(result.text, 3000)}") for result in context.results]
     news = model_cues(desk, model, asking.in_cloud) if context.by_owner else []
+    # A small model sums up the chat's own doings in place of answering.
+    bulletin = desk.bulletin.recent(3, without="" if model.capable else "chat")
+    news += [replace(note, text=f"Bulletin: {note.text}") for note in bulletin]
     return tools, replace(
         material,
         recollection=Recollection((), (), ()) if briefing.whole else material.recollection,
         cues=[*done, *skill_cues(desk, skills, USE_SKILL in tools), *news, *material.cues],
         looked_up=briefing.looked_up,
-        advice=briefing.advice,
+        # The very smallest models repeat any advice, in place of the record that answers them.
+        advice=briefing.advice if model.can_use_tools or not material.recollection.hits else "",
         abilities=[tool.spec.name for tool in (reachable if context.by_owner else tools)],
     )
 

@@ -11,7 +11,7 @@ from nightdesk.present import scratchpad
 from nightdesk.present.focus import Exchange, Focus
 from nightdesk.privacy.labels import Labelled, derive, fixed
 from nightdesk.privacy.secrets import mask
-from nightdesk.tools.tool import Context
+from nightdesk.tools.tool import TOOL_FOR, Context
 from nightdesk.turn.asking import Answer
 from nightdesk.turn.event import Event
 
@@ -63,6 +63,8 @@ def _present(context: Context, focus: Focus, answer: Answer) -> list[Labelled]:
 def _keep_in_focus(context: Context, focus: Focus, answer: Answer, reply: Labelled) -> None:
     said = replace(reply, text=reply.text or ("" if context.notes else "(no reply)"))
     receipts, tools = tuple(context.receipts), tuple(context.acted)
+    if receipts and not tools and context.topic:  # a pattern did it
+        tools = (TOOL_FOR[context.topic.kind],)
     focus.exchanges.append(Exchange(context.message, answer.riders, said, context.has_read_outside, receipts, tools))
     focus.topic = [context.topic.kind, context.topic.name] if context.topic else []
     # With two questions open, a "yes" would not say which it answers.

@@ -58,7 +58,8 @@ def _take(desk: Desk, event: Event, focus: Focus, door: Door, change: Change | N
         raise result
 
     reply, notes = result.reply, context.notes
-    if not reply.text and (said := [receipt.text for receipt in context.receipts] or notes):
+    in_place_of_a_reply = notes if context.waiting or not result.from_model else []
+    if not reply.text and (said := [receipt.text for receipt in context.receipts] or in_place_of_a_reply):
         reply = derive("\n".join(said), reply, *context.receipts)
         notes = [note for note in notes if note not in said]
     return Outcome(
@@ -93,7 +94,6 @@ def _respond(context: Context, event: Event, intake: Intake, focus: Focus) -> An
             *identity.cues(desk, message, opening=not focus.exchanges),
             *wake.cues(desk, message),
         ]
-    cues += [replace(note, text=f"Bulletin: {note.text}") for note in desk.bulletin.recent(3)]
     material = Material(message, focus, recollect(desk, message, focus), cues, intake.images)
     return _with_afterword(context, answer(context, event, material, intake.force_cloud))
 

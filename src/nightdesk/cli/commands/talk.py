@@ -14,7 +14,9 @@ def register(commands: Commands) -> None:
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--private", action="store_true", help="keep it on this machine")
     where.add_argument("--cloud", action="store_true", help="send it to Claude")
-    parser.add_argument("--attach", metavar="FILE", action="append", default=[], help="a document, a picture or a recording")
+    parser.add_argument(
+        "--attach", metavar="FILE", action="append", default=[], help="a document, a picture or a recording"
+    )
     parser = commands.add("remember", "Add a fact to MEMORY.md", remember)
     parser.add_argument("text", metavar="TEXT", nargs="+", help="the fact; - reads one from each line of input")
     parser.add_argument("--private", action="store_true", help="never let it leave this machine")
