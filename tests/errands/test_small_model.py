@@ -72,7 +72,7 @@ def test_the_past_is_read_from_the_logs(say, home):
         (home / f"memory/2026-02-{day}.md").write_text(lines)
     reply = say("what did I get up to last Tuesday?")
     assert "chapter 24" in reply and "chapter 17" not in reply and "gerund" not in reply
-    assert "3 days" in say("how many times did I go climbing in February?", {"subject": "climbing"})
+    assert "3 times" in say("how many times did I go climbing in February?", {"subject": "climbing"})
     assert "oboe" in (reply := say("what do you know about Maud?", {"subject": "Maud"})) and "figs" not in reply
 
 

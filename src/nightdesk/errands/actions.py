@@ -1,5 +1,6 @@
 """Errands that change something. Each gives its receipt, or raises NothingFits."""
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +10,7 @@ from nightdesk.agenda.periods import find_period
 from nightdesk.agenda.when.questions import Unclear
 from nightdesk.errands import forms
 from nightdesk.errands.forms import fill
-from nightdesk.memory.matching import best_matches
+from nightdesk.memory.list_names import kind_of, name_in
 from nightdesk.memory.words import clip, content_words
 from nightdesk.models.protocol import Model
 from nightdesk.privacy.labels import Labelled, Origin, derive
@@ -22,6 +23,7 @@ from nightdesk.tools.reminder_choice import naming_words, owners_jobs
 from nightdesk.tools.tool import Context, NothingFits
 
 Action = Callable[[Context, Model | None], Labelled]
+_DEADLINE = re.compile(r"\b(?:by|before|due|deadline)\b(?P<when>[^,.;]+)", re.I)
 _KIND_WORDS = {"reminder": "reminder remind alarm timer routine", "event": "event calendar diary appointment"}
 
 
@@ -39,16 +41,13 @@ def _copied(context: Context, words: str) -> str:
 def add_to_list(context: Context, model: Model | None) -> Labelled:
     said = context.message.text
     filled = fill(model, forms.LIST_ITEMS, [context.message])
-    named = bool(best_matches(filled["list"], [said], by_meaning=False))
+    # The model's name for the list counts only as a kind: it would start a list called "next shop".
     follows_on = context.topic and context.topic.kind == "list"
-    usual = filled["list"] if filled["list"] in ("shopping", "to-do") and not follows_on else ""
-    return use(
-        context,
-        "edit_list",
-        action="add",
-        items=_copied(context, filled["items"]),
-        list=filled["list"] if named else usual,
-    )
+    kind = filled["list"] if kind_of(filled["list"]) and not follows_on else ""
+    deadline = _DEADLINE.search(said) if not _DEADLINE.search(filled["items"]) else None
+    due = deadline["when"] if deadline and find_period(deadline["when"], context.change.clock.now(), "ahead") else ""
+    items = _copied(context, filled["items"])
+    return use(context, "edit_list", action="add", items=items, list=said if name_in(said) else kind, due=due)
 
 
 def tick_off(context: Context, _: Model | None) -> Labelled:
@@ -110,7 +109,17 @@ def _change_reminder_or_event(context: Context, action: str) -> Labelled:
     for tool, which in reversed(tries) if kind == "event" else tries:
         with suppress(NothingFits):
             return use(context, tool, action=action, **which, **({"when": said} if action == "move" else {}))
+    if action == "move" and context.topic and (clause := _only_a_new_time(said)):
+        for tool, which in tries:
+            with suppress(NothingFits):
+                return use(context, tool, action=action, **dict.fromkeys(which, "that"), when=clause)
     raise NothingFits(f"I found no reminder or event to {action} by those words, so nothing was changed.")
+
+
+def _only_a_new_time(said: str) -> str | None:
+    """The last clause of "drat, too early, make it noon": the remarks before it name nothing."""
+    last = re.split(r"[,;!]|\. ", said.rstrip(".!? "))[-1]
+    return None if naming_words(last) else last
 
 
 def move(context: Context, _: Model | None) -> Labelled:
@@ -156,5 +165,10 @@ def correct(context: Context, model: Model | None) -> Labelled:
     if not hits:
         raise NothingFits("I hold no fact on that, so nothing was changed. To keep one, say: remember that ...")
     old = hits[0].text
-    new = fill(model, forms.CORRECTION, [derive(f"Saved: {old.text}", old), message])["fact"]
-    return use(context, "correct", old=old.text, new=new)
+    shown = [derive(f"Saved: {old.text}", old), message]
+    with suppress(NothingFits):
+        return use(context, "correct", old=old.text, new=fill(model, forms.CORRECTION, shown)["fact"])
+    swap = fill(model, forms.SWAP, shown)
+    with suppress(NothingFits):
+        return use(context, "correct", old=old.text, new=old.text.replace(swap["wrong"] or "\0", swap["right"], 1))
+    raise NothingFits("I could not tell what to change, so I changed nothing. Say: remember that ...")

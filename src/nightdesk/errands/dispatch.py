@@ -12,10 +12,10 @@ from nightdesk.tools.loop import labelled_error
 from nightdesk.tools.tool import Context, NotApproved, NothingFits
 
 _SURE, _WORTH_TRYING = 0.6, 0.15
-# A message that names an existing reminder or event is this many times likelier to be about changing it.
+# A message that names an existing reminder or event is this many times likelier to be about it.
 _NAMES_ONE = 4
 _UNABLE = "You cannot send, phone, book or buy anything. Say so, and offer what you can, such as a draft."
-_ON_EXISTING = ("move", "cancel", "pause", "resume")
+_ON_EXISTING = ("move", "cancel", "pause", "resume", "calendar_find")
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def run_errand(context: Context, model: Model | None, likely: Mapping[str, float
     if readings and chances[readings[0]] >= max(likely.get("talk", 1), _SURE / 2):
         found = try_errands(context, model, readings)
         # In doubt a listing is no whole answer, so the model reads it beside the records.
-        in_doubt = chances[readings[0]] < 0.5 and not context.waiting
+        in_doubt = likely.get("recall", 0) + likely.get("talk", 0) >= _SURE / 2 and not context.waiting
         return Briefing([found], NO_GUESSING) if in_doubt and isinstance(found, Labelled) else found
     offered = [
         errand.tool for errand in worth_trying if chances[errand] >= _SURE / 2 and errand.tool != "search_memory"

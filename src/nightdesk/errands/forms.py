@@ -93,11 +93,17 @@ CORRECTION = Form(
     },
     200,
 )
+SWAP = Form(
+    text_spec("swap", "Swap words in a saved fact.", wrong="", right=""),
+    "Copy the wrong words from the saved fact, and the right ones from the message.",
+    {"Saved: Tom is my cousin. He works at Lidl.\nno he's at Aldi these days": {"wrong": "Lidl", "right": "Aldi"}},
+    60,
+)
 SUBJECT = Form(
     text_spec("look_up", "Look something up.", subject=""),
     "Name the person, thing or activity that is asked about, in one or two words.",
     {
-        "how often did I get to yoga in May?": {"subject": "yoga"},
+        "how often did I get to yoga?": {"subject": "yoga"},
         "give me the lowdown on Tom": {"subject": "Tom"},
         "what have you got stored about me": {"subject": "me"},
     },

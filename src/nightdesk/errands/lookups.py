@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nightdesk.agenda.periods import find_period
 from nightdesk.errands import forms
 from nightdesk.errands.actions import use
 from nightdesk.errands.choice import likely_errands
 from nightdesk.errands.forms import fill
-from nightdesk.memory.words import clip, content_words
+from nightdesk.memory.matching import best_matches
+from nightdesk.memory.words import clip, content_words, is_negated
 from nightdesk.models.protocol import Model
 from nightdesk.privacy.labels import Labelled, derive, fixed
 from nightdesk.recall.notes import note_name
@@ -21,6 +22,7 @@ from nightdesk.tools.tool import Context, NothingFits
 NO_GUESSING = "Answer only from what you were told above. If it is not there, say that you have no record of it."
 _MOST_SHOWN, _MOST_READ = 40, 20
 _REWORK = re.compile(r"summar|\bsum up|\bgist\b|tl;?dr|translat|explain|main points|\bin short\b", re.I)
+_MAY_BE_DIARY = 0.05
 _DIARY = ("talk", "list_done", "remember", "correct")
 
 
@@ -52,7 +54,8 @@ def _dated(hit: Hit) -> str:
 
 def _tells_of_life(hit: Hit) -> bool:
     """Not a question or a request to the assistant."""
-    return not hit.entry.text.endswith("?") and next(iter(likely_errands(hit.entry.text)), "talk") in _DIARY
+    likely = likely_errands(hit.entry.text)
+    return not hit.entry.text.endswith("?") and sum(likely.get(name, 1) for name in _DIARY) >= _MAY_BE_DIARY
 
 
 def show_list(context: Context, _: Model | None) -> Labelled:
@@ -104,27 +107,32 @@ def what_held_before(context: Context, _: Model | None) -> Briefing:
     return Briefing([past.listed(context, before, _MOST_READ)] if before else [], NO_GUESSING)
 
 
-def _subject(context: Context, model: Model | None) -> str:
-    subject = fill(model, forms.SUBJECT, [context.message])["subject"]
+def _subject(context: Context, model: Model | None, question: str) -> str:
+    subject = fill(model, forms.SUBJECT, [replace(context.message, text=question)])["subject"]
     if not content_words(subject) <= content_words(context.message.text):
         raise NothingFits("I could not tell what you are asking about.")
     return subject
 
 
+def _denies(line: str, subject: str) -> bool:
+    return any(is_negated(part) and content_words(part) & content_words(subject) for part in re.split(r"[,;.]", line))
+
+
 def how_often(context: Context, model: Model | None) -> Labelled | Briefing:
     """Code counts, and shows what it counted, so that the owner can see a line that does not belong."""
     period = find_period(context.message.text, context.change.clock.now(), "back")
-    subject = _subject(context, model)
+    subject = _subject(context, model, period.rest if period else context.message.text)
     hits = past.mentions_in(context.desk.recall, period, subject)
-    if not (hits := list(filter(_tells_of_life, hits))):
+    named = [hit for hit in hits if best_matches(subject, [hit.entry.text], by_meaning=False)] or hits
+    if not (hits := [hit for hit in named if _tells_of_life(hit) and not _denies(hit.entry.text, subject)]):
         return Briefing(advice=NO_GUESSING)
     days = len({hit.entry.date for hit in hits})
-    title = f"You mentioned {subject} on {days} {'day' if days == 1 else 'days'}{f' ({period})' if period else ''}:"
+    title = f"{days} {'time' if days == 1 else 'times'}, going by the days on which you mentioned {subject}:"
     return _shown(context, title, hits, _dated)
 
 
 def all_about(context: Context, model: Model | None) -> Labelled | Briefing:
-    subject = _subject(context, model)
+    subject = _subject(context, model, context.message.text)
     hits = past.facts_about(context.desk.recall, subject)
     if not (
         hits := [hit for hit in hits[: 5 * _MOST_SHOWN] if not hit.entry.speaker or _tells_of_life(hit)]

@@ -19,7 +19,8 @@ MOST_LISTED = 40
 _MOST_FOUND, _MOST_OF_A_SERIES = 6, 3
 _LONGEST_PERIOD = timedelta(3660)
 _FREE = re.compile(r"\b(?:free|busy|availab\w+|clash\w*|conflict\w*|clear|have time|got time|spare)\b", re.I)
-_PAST = re.compile(r"\b(?:did|was|were|happened)\b", re.I)
+# Only near the start of a clause that opens the question: "am I free, or did I book something?" looks ahead.
+_PAST = re.compile(r"^(?:\W*\w+){0,3}?\W*\b(?:did|was|were|happened)\b", re.I)
 _ASKS_WHEN = re.compile(r"\b(?:when|where|(?:what|which) (?:time|day|date)|how (?:long|many days))\b", re.I)
 
 
@@ -41,7 +42,7 @@ def about(text: str, events: list[Event]) -> Labelled:
 def view(diary: Diary, when: str, title: str, asked: str = "", topic: str = "", most: int = MOST_LISTED) -> View:
     """Either of `when` and `title` may be a whole sentence. `asked` is the owner's own question, if there is one."""
     said, now = f"{when} {title} {asked}", diary.now
-    looking: Looking = "back" if _PAST.search(said) else "ahead"
+    looking: Looking = "back" if any(map(_PAST.search, (when, title, asked))) else "ahead"
     in_title, in_when = find_period(title, now, looking), find_period(when, now, looking)
     period, free = in_when or in_title, bool(_FREE.search(said))
     words = naming_words(in_title.rest if in_title else title)

@@ -89,6 +89,8 @@ def _correct(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     gained = content_words(text) - content_words(old.text)
     turned = is_negated(text) != is_negated(old.text)
     told = gained <= content_words(context.message.text) and (not turned or is_negated(context.message.text) or gained)
+    if len(gained) > 1 and old.text.rstrip(".").casefold() in text.casefold():
+        raise NothingFits("Nothing was changed: `new` keeps the old fact whole. To add to it, use `remember`.")
     if not (gained or turned) or not (told or context.has_read_outside):
         raise NothingFits("Nothing was changed: the owner's message does not correct that. Use the owner's own words.")
     before = context.desk.classifier.label_entry(old)

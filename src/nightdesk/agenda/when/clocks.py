@@ -33,6 +33,11 @@ EVENING_TASK = re.compile(
 PLAINLY_EVENING = re.compile(
     r"\b(?:(?:to|for) bed|bedtime|lock up|(?:(?:leave|dress|ready|meet \w+) for|(?:go|head) to) (?:the )?(?:dinner|supper|pub|drinks|party))\b"
 )
+# To be told of the day is for its start, unless that looks back or on to the next.
+_DAY_AHEAD = re.compile(
+    r"\b(?:(?:my|the) day|today|agenda|schedule|calendar|diary|brief\w*|rundown|weather|headlines)\b"
+)
+_DAY_BEHIND = re.compile(r"\b(?:tomorrow|next day|did|done|went|was|recap|review|reflect|journal|log|write|end of)\b")
 MAY_BE_EARLY = re.compile(r"\b(flight|airport|taxi|run|running|jog|gym|shift)\b")
 
 
@@ -104,6 +109,9 @@ def in_part_of_day(clock: Clock, part: str) -> Clock:
 def by_habit(clock: Clock, task: str) -> Clock | None:
     """A bare hour in waking hours: 7 to 11 in the morning, 12 to 6 after noon. None where that is a toss-up."""
     morning, evening = MORNING_TASK.search(task.lower()), EVENING_TASK.search(task.lower())
+    morning = morning or (
+        clock.hour >= 6 and clock.in_digits and _DAY_AHEAD.search(task.lower()) and not _DAY_BEHIND.search(task.lower())
+    )
     if morning and not evening and 4 <= clock.hour <= 11:
         return clock.in_half(False)
     if evening and not morning:

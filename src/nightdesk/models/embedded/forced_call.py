@@ -23,11 +23,12 @@ def forced_call(link: Link, request: Request, chat: Json) -> Reply | None:
     if '<tool_call>\n{"name"' not in prompt:
         return None
     grammar = json_schema_to_grammar(json.dumps({"additionalProperties": False, **tool.parameters}))
-    # Tokenizers join the space to the brace, so the model must be the one to write it.
-    grammar = grammar.replace("\nstart: ", '\nstart: " " arguments\narguments: ', 1)
+    # Tokenizers join what stands around the arguments to their braces, so the model must be the one to write it.
+    # Denied its usual closing token, it runs on inside the last string.
+    grammar = grammar.replace("\nstart: ", '\nstart: " " arguments "}\\n"\narguments: ', 1)
     body = {"prompt": prompt + call_opening(tool.name), "grammar": grammar, "n_predict": request.max_tokens}
     answer = post("/completion", body | {"temperature": 0})
     incoming = Incoming(request, None)
-    incoming.add(answer["content"])
+    incoming.add(answer["content"].rstrip().removesuffix("}"))
     usage = Usage(answer["tokens_evaluated"], answer["tokens_predicted"])
     return incoming.reply((), "cut" if answer["stop_type"] == "limit" else "done", usage)
