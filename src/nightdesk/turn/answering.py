@@ -60,6 +60,6 @@ def _without_a_model(context: Context, material: Material, reason: str, likely: 
     hits = material.recollection.hits[:3]
     context.hits += hits
     lines = [f"- {clip(hit.entry.text, 300)}" for hit in hits]
-    found = "\n".join(["This is what I have on record:", *lines]) if hits else "I have no record that bears on it."
-    text = f"I have no language model, so I cannot talk, but your message is logged. {found}"
+    on_record = "\n".join(["This is what I have on record:", *lines]) if hits else "I have no record that bears on it."
+    text = f"I have no language model, so I cannot talk, but your message is logged. {on_record}"
     return Answer(derive(text, material.message, *(hit.text for hit in hits)), "none", reason)

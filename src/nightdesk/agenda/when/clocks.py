@@ -109,10 +109,8 @@ def in_part_of_day(clock: Clock, part: str) -> Clock:
 def by_habit(clock: Clock, task: str) -> Clock | None:
     """A bare hour in waking hours: 7 to 11 in the morning, 12 to 6 after noon. None where that is a toss-up."""
     morning, evening = MORNING_TASK.search(task.lower()), EVENING_TASK.search(task.lower())
-    morning = morning or (
-        clock.hour >= 6 and clock.in_digits and _DAY_AHEAD.search(task.lower()) and not _DAY_BEHIND.search(task.lower())
-    )
-    if morning and not evening and 4 <= clock.hour <= 11:
+    opens_the_day = clock.hour >= 6 and clock.in_digits and _DAY_AHEAD.search(task.lower())
+    if (morning or (opens_the_day and not _DAY_BEHIND.search(task.lower()))) and not evening and 4 <= clock.hour <= 11:
         return clock.in_half(False)
     if evening and not morning:
         return (
