@@ -34,7 +34,7 @@ def test_what_the_model_invents_is_not_added(say, home):
 
 
 def test_code_reads_the_time_and_the_model_only_names_the_task(say, run):
-    say("the parcel's waiting, could I get a poke about it on Thursday at 4pm", {"task": "the parcel"})
+    say("the parcel's waiting, could I have a wee nudge about it on Thursday at 4pm", {"task": "the parcel"})
     say("hmm, shift the parcel thing to Friday")
     (job,) = [job for job in run("cron", "list", "--json").json["jobs"] if job["name"].startswith("remind")]
     assert job["next"][0].startswith("2026-03-06T16:00")

@@ -1,5 +1,6 @@
 """Documents, as the owner reaches them: search, a turn, a tool, an attachment, an import and forget."""
 
+import time
 from datetime import date
 
 import pytest
@@ -99,6 +100,7 @@ def test_a_turn_recalls_a_passage_and_cites_its_page(workspace, run, local):
 
 
 def test_a_file_is_read_once_and_its_text_goes_with_it(workspace, run, home, monkeypatch):
+    time.sleep(0.05)  # a file saved this very moment is read again, as it may still be changing
     run("index")
     monkeypatch.setattr(reading, "read_source", None)
     assert first(run, "Harrowgate")["page"] == 1

@@ -56,14 +56,17 @@ def configure(home, **server):
     (home / "nightdesk.yaml").write_text(json.dumps({"tools": {"servers": [{"name": "tides", **server}]}}))
 
 
-def test_a_server_is_offered_on_demand_and_called_through_the_gate(run, home, local, program):
+def test_a_server_is_offered_to_a_small_model_on_demand_and_called_through_the_gate(run, home, local, program):
     configure(home, command=shlex.join(program))
     run("ask", "hi")
-    assert not local.saw("high_tide")
+    assert sum(tool["function"]["name"].startswith("tides_") for tool in local.requests[-1]["tools"]) > 4
+    local.listing = {"details": {"parameter_size": "3B"}}
+    run("ask", "hi")
+    assert "high_tide" not in local.last_prompt
     local.reply = [TIDE, "Done."]
     run("ask", "When is high tide in Leith?", typed="once\n")
     assert "16:42" in last_result(local) and "tides" in run("outbound").out
-    assert sum(tool["function"]["name"].startswith("tides_") for tool in local.requests[-1]["tools"]) == 6
+    assert sum(tool["function"]["name"].startswith("tides_") for tool in local.requests[-1]["tools"]) == 4
     local.reply = [TIDE, "Done."]
     run("ask", "/private When is high tide in Leith?", "--new", typed="once\n")
     assert "Nothing was sent" in last_result(local)

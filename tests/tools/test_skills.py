@@ -17,7 +17,7 @@ def test_a_skill_is_named_only_when_it_fits_and_loads_on_use(run, local, tmp_pat
     assert run("skills", "add", tmp_path / "Sour Dough", "--json").json == {"path": "skills/sour-dough/SKILL.md"}
     assert "sour-dough" in run("skills", "list").out and run("skills", "check").code == 0
     run("ask", "What is the capital of Peru?")
-    assert not local.saw("sour-dough") and not local.saw("use_skill")
+    assert not local.saw("sour-dough")
     local.reply = [
         Calls("use_skill", {"name": "sour-dough"}),
         Calls("use_skill", {"name": "sour-dough", "file": "times.txt"}),

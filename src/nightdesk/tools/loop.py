@@ -106,7 +106,7 @@ def run_loop(context: Context, model: Model, request: Request, tools: Sequence[T
                 raise PrivateResult
             used = sum(estimate_tokens(f"{message.content.text}{message.tool_calls}") for message in messages)
             room = model.context_tokens - request.max_tokens - used - estimate_tokens(str(request.tools))
-            messages.append(Message("tool", fitted(result, max(50, min(room // 2, 4000))), answers=call))
+            messages.append(Message("tool", fitted(result, max(50, min(room * 3 // 4, 4000))), answers=call))
         if (
             not model.capable
             and context.by_owner
