@@ -8,9 +8,9 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from nightdesk.desk import Desk
+from nightdesk.forget.erase import erase
+from nightdesk.forget.plan import find
 from nightdesk.store.starter import make_mind
-from nightdesk.upkeep.forget.erase import erase
-from nightdesk.upkeep.forget.plan import find
 
 HELD_OUT = Path(__file__).parents[1] / "training/privacy/held-out"
 LINES_A_DAY = 30

@@ -10,8 +10,8 @@ from pathlib import Path
 import yaml
 from run import newborn
 
-from nightdesk.identity.dispositions import fitting
-from nightdesk.identity.reflection import settle
+from nightdesk.inner.identity.dispositions import fitting
+from nightdesk.inner.identity.reflection import settle
 
 ROWS = yaml.safe_load(Path(__file__).with_name("corrections.yaml").read_bytes())
 

@@ -16,7 +16,7 @@ from parrot import prompt_of
 from nightdesk.assistant import Assistant
 from nightdesk.errors import NightdeskError
 from nightdesk.models.protocol import estimate_tokens
-from nightdesk.rhythm.tick import tick
+from nightdesk.scheduler.tick import tick
 from nightdesk.store.starter import make_mind
 from standin import ScriptedModel
 

@@ -43,11 +43,11 @@ class Assistant:
         asker: Asker | None = None,
     ) -> Outcome:
         """One turn. `private` true keeps it on this machine, and false sends it to the cloud."""
+        from nightdesk.forget.in_chat import asks_to_forget, forget_in_chat
         from nightdesk.privacy.labels import Labelled, Origin
-        from nightdesk.tools.tool import Door
+        from nightdesk.tools.tool import Listener
         from nightdesk.turn.event import WITHOUT_A_MODEL, Event, Outcome
         from nightdesk.turn.turn import take_turn
-        from nightdesk.upkeep.forget.in_chat import asks_to_forget, forget_in_chat
 
         if asks_to_forget(text):
             return Outcome(
@@ -56,7 +56,7 @@ class Assistant:
         event = Event(
             text, new=new, private=private, attachments=tuple(Path(path).expanduser() for path in attachments)
         )
-        return take_turn(self.desk, event, Door(on_text, asker))
+        return take_turn(self.desk, event, Listener(on_text, asker))
 
     def remember(
         self, text: str, *, private: bool = False, category: Sequence[str] | None = None, importance: int | None = None

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from nightdesk.agenda.approvals import Approvals
     from nightdesk.agenda.bulletin import Bulletin
     from nightdesk.agenda.inbox import Inbox
+    from nightdesk.embedding.encoder import Encoder
     from nightdesk.memory.strength import Strength
     from nightdesk.models.registry import Models
     from nightdesk.privacy.classifier import Classifier
@@ -21,6 +22,13 @@ if TYPE_CHECKING:
 class Desk:
     def __init__(self, mind: Mind) -> None:
         self.mind = mind
+
+    @cached_property
+    def encoder(self) -> Encoder | None:
+        """The embedding model that the heads were trained on. None, with one warning, if it cannot be had."""
+        from nightdesk.embedding.encoder import encoder
+
+        return encoder()
 
     @cached_property
     def classifier(self) -> Classifier:

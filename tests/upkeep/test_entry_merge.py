@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nightdesk.store.documents import parse
-from nightdesk.upkeep.sync.entry_merge import EntryMerge
-from nightdesk.upkeep.sync.pieces import split_front
+from nightdesk.sync.entry_merge import EntryMerge
+from nightdesk.sync.pieces import split_front
 
 
 def merge(base, ours, theirs, path="MEMORY.md", forgotten=()):

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from forgetting import left, put
-from nightdesk.upkeep.forget import tombstones
-from nightdesk.upkeep.forget.target import Target
+from nightdesk.forget import tombstones
+from nightdesk.forget.target import Target
 
 NOTES = {
     "MEMORY.md": "# Memory\n\n## Things\n\n- My kettle is green\n- Applying to Quillfeather <!-- id:job -->\n",
@@ -182,7 +182,7 @@ def test_an_interrupted_purge_is_finished_by_the_next_forget(run, desk, monkeypa
     commit(desk, NOTES, "Notes")
     desk.mind.state.write("talk", [{"text": "Marrowgate", "sources": ["door"]}])
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(f"nightdesk.upkeep.forget.{step}", interrupt)
+        patch.setattr(f"nightdesk.forget.{step}", interrupt)
         run("forget", "Quillfeather", "--yes", "--purge")
     assert run("remember", "My kite is red").code == 0
     assert "forget was interrupted" in run("doctor").out

@@ -7,11 +7,11 @@ import pytest
 
 from forgetting import TRACES, left, put
 from nightdesk.assistant import Assistant
+from nightdesk.forget import running
+from nightdesk.forget.in_chat import asks_to_forget
 from nightdesk.memory.entries import add_entry
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.store.mind import Mind
-from nightdesk.upkeep.forget import running
-from nightdesk.upkeep.forget.in_chat import asks_to_forget
 from standin import Calls
 
 REHEARSALS = [

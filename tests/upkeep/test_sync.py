@@ -12,8 +12,8 @@ import pytest
 from nightdesk.errors import NightdeskError
 from nightdesk.memory.conflicts import open_conflicts, settle
 from nightdesk.store.mind import Mind
-from nightdesk.upkeep.sync import forgetting
-from nightdesk.upkeep.sync.remote import Remote
+from nightdesk.sync import forgetting
+from nightdesk.sync.remote import Remote
 
 
 def git(folder, *args, check=True):

@@ -10,10 +10,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_score, recall_score, roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
-from nightdesk.affect.tone.reading import HEAD_PATH, STRATEGIES, features
-from nightdesk.affect.tone.signs import DIMENSIONS, own_words
 from nightdesk.embedding.encoder import encoder
 from nightdesk.embedding.head import Head
+from nightdesk.inner.affect.tone.reading import HEAD_PATH, STRATEGIES, features
+from nightdesk.inner.affect.tone.signs import DIMENSIONS, own_words
 
 # The signs and the examples have one author, so the signs look better here than they will in use.
 # Shrinking them raises their penalty, so that one word does not make the head certain.

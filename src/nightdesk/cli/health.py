@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from nightdesk.cli.parser import command_modules
 from nightdesk.desk import Desk
 from nightdesk.errors import Finding, NightdeskError
-from nightdesk.present.prefix import build_prefix
+from nightdesk.prompting.prefix import build_prefix
 from nightdesk.store.layout import STARTER_FILES
 
 _MOST_PROBLEMS = 20

@@ -126,7 +126,7 @@ class _Worker:
     def _fitting_assistant(self) -> "Assistant | None":
         """Opened afresh after a forget, or if the settings or the caller's environment differ: nothing stale is used."""
         from nightdesk.assistant import Assistant
-        from nightdesk.upkeep.forget import tombstones
+        from nightdesk.forget import tombstones
 
         environment = {name: value for name, value in os.environ.items() if name.startswith(_SHAPES_MODELS)}
         wanted = (environment, [stamp(Path(self._home, name)) for name in (SETTINGS, tombstones.PATH)])

@@ -42,7 +42,7 @@ def add_to_list(context: Context, model: Model | None) -> Labelled:
     said = context.message.text
     filled = fill(model, forms.LIST_ITEMS, [context.message])
     # The model's name for the list counts only as a kind: it would start a list called "next shop".
-    follows_on = context.topic and context.topic.kind == "list"
+    follows_on = context.conversation.topic and context.conversation.topic.kind == "list"
     kind = filled["list"] if kind_of(filled["list"]) and not follows_on else ""
     deadline = _DEADLINE.search(said) if not _DEADLINE.search(filled["items"]) else None
     due = deadline["when"] if deadline and find_period(deadline["when"], context.change.clock.now(), "ahead") else ""
@@ -74,7 +74,7 @@ def remind(context: Context, model: Model | None) -> Labelled:
     # Only a date from a record is taken from the model. Any other doubt about the time is put to the owner.
     looked_up = content_words(filled["when"]) - content_words(message.text)
     if sources := [record for record in records if looked_up and looked_up <= content_words(record.text)]:
-        context.seen += sources[:1]
+        context.view.seen += sources[:1]
     return use(
         context, "remind", when=filled["when"] if sources else message.text, task=_copied(context, filled["task"])
     )
@@ -101,15 +101,15 @@ def _change_reminder_or_event(context: Context, action: str) -> Labelled:
         kind = named_kind.pop()
     elif as_reminder != as_event:
         kind = "reminder" if as_reminder > as_event else "event"
-    elif context.topic or not as_event:
-        kind = context.topic.kind if context.topic else "reminder"
+    elif context.conversation.topic or not as_event:
+        kind = context.conversation.topic.kind if context.conversation.topic else "reminder"
     else:
         raise Unclear("Both a reminder and an event fit. Please say it again, with “reminder” or “event”.")
     tries = [("edit_reminder", {"which": said}), ("edit_calendar", {"title": said})]
     for tool, which in reversed(tries) if kind == "event" else tries:
         with suppress(NothingFits):
             return use(context, tool, action=action, **which, **({"when": said} if action == "move" else {}))
-    if action == "move" and context.topic and (clause := _only_a_new_time(said)):
+    if action == "move" and context.conversation.topic and (clause := _only_a_new_time(said)):
         for tool, which in tries:
             with suppress(NothingFits):
                 return use(context, tool, action=action, **dict.fromkeys(which, "that"), when=clause)

@@ -86,7 +86,7 @@ def run_errand(context: Context, model: Model | None, likely: Mapping[str, float
     if readings and chances[readings[0]] >= max(likely.get("talk", 1), _SURE / 2):
         found = try_errands(context, model, readings)
         # In doubt a listing is no whole answer, so the model reads it beside the records.
-        in_doubt = likely.get("recall", 0) + likely.get("talk", 0) >= _SURE / 2 and not context.waiting
+        in_doubt = likely.get("recall", 0) + likely.get("talk", 0) >= _SURE / 2 and not context.doings.waiting
         return Briefing([found], NO_GUESSING) if in_doubt and isinstance(found, Labelled) else found
     offered = [
         errand.tool for errand in worth_trying if chances[errand] >= _SURE / 2 and errand.tool != "search_memory"

@@ -41,7 +41,7 @@ Lookup = Callable[[Context, Model | None], Labelled | Briefing]
 
 
 def _shown(context: Context, title: str, hits: Sequence[Hit], line: Callable[[Hit], str]) -> Labelled:
-    context.hits += hits[:_MOST_SHOWN]
+    context.view.hits += hits[:_MOST_SHOWN]
     more = [f"And {len(hits) - _MOST_SHOWN} more, which `search` finds."] if len(hits) > _MOST_SHOWN else []
     lines = [f"- {line(hit)}" for hit in hits[:_MOST_SHOWN]]
     return derive("\n".join([title, *lines, *more]), *(hit.text for hit in hits[:_MOST_SHOWN]))

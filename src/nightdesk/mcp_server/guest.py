@@ -21,7 +21,7 @@ from nightdesk.store.records import OWNER
 from nightdesk.store.writing import Change
 from nightdesk.tools import files
 from nightdesk.tools.audience import OutsidersContext
-from nightdesk.tools.tool import Door, Tool
+from nightdesk.tools.tool import Listener, Tool
 
 MOST_HITS = 30
 _CANDIDATES = 100
@@ -78,16 +78,16 @@ class Guest:
         with desk.mind.change(f"Run {name} for an MCP client") as change, self._desk.recall.one_look():
             if tool is files.READ and not self._trusted:
                 arguments["path"] = PublicRecall(self._desk).file_name(arguments["path"])
-            context = OutsidersContext(desk, change, message, Door(), by_owner=False, trusted=self._trusted)
+            context = OutsidersContext(desk, change, message, Listener(), by_owner=False, trusted=self._trusted)
             context.chosen = [choice - 1] if choice > 0 else []
             try:
                 result = tool.run(context, arguments)
             except (NightdeskError, OSError) as error:
                 # A question can quote the mind, so it leaves as a result does.
-                said = derive(str(error), *context.seen)
+                said = derive(str(error), *context.view.seen)
                 raise UsageError(self._sent(name, [said]) if self._may_read(said) else "Nothing fits that.") from None
-            if context.topic and context.topic.kind == "event":
-                self._sign_new_event(change, context.topic.name)
+            if context.conversation.topic and context.conversation.topic.kind == "event":
+                self._sign_new_event(change, context.conversation.topic.name)
         if self._may_read(result):
             return self._sent(name, [result])
         return "No record." if tool.effect == "reads" else "Done."

@@ -6,6 +6,7 @@ from typing import Any, Literal, Protocol
 
 from nightdesk.errors import NightdeskError
 from nightdesk.privacy.labels import Labelled
+from nightdesk.stopping import StopToken
 
 # Cautious for English, so that a prompt judged to fit does fit.
 _BYTES_PER_TOKEN = 3
@@ -60,6 +61,7 @@ class Request:
     max_tokens: int = 700
     background: bool = False
     research: bool = False  # lets Claude search the web
+    stop_token: StopToken = field(default_factory=StopToken, compare=False)  # `complete` then raises Stopped
     must_call: bool = False  # a local model's reply is a call to the one tool in `tools`
 
 

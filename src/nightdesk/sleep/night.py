@@ -41,8 +41,8 @@ def quick_pass(desk: Desk) -> Report:
 
 def sleep(desk: Desk, should_yield: Callable[[], bool] = lambda: False) -> Report:
     """One commit, or none. When `should_yield` turns true, the steps that are done are kept and the rest wait."""
-    from nightdesk.affect.feelings import let_go
-    from nightdesk.identity.reflection import reflect
+    from nightdesk.inner.affect.feelings import let_go
+    from nightdesk.inner.identity.reflection import reflect
     from nightdesk.sleep import consolidation, links, neurogenesis
     from nightdesk.sleep.bed import Bed
     from nightdesk.sleep.forgetting import expire

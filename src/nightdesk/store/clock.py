@@ -7,6 +7,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from nightdesk.errors import UsageError
 
+# After this long a silence, the next message begins a new conversation.
+CONVERSATION_GAP = timedelta(minutes=30)
+
 
 def named_zone(name: str, where: str) -> ZoneInfo:
     try:

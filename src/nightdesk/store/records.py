@@ -10,6 +10,7 @@ from typing import Any
 
 OWNER = "you"
 ASSISTANT = "nightdesk"
+PROGRAM = "program"  # the speaker of receipts, and of replies that code wrote
 PASSAGE = "passage"  # the kind of an entry from a file that is not markdown
 DAY = re.compile(r"(?<!\d)(\d{4}-\d\d-\d\d)(?!\d)")
 

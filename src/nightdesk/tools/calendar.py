@@ -46,8 +46,8 @@ def handle(context: Context) -> str | None:
     if not _LOOK.fullmatch(period.rest if period else text) or not (period or re.search(_CALENDAR, text, re.I)):
         return None
     shown = _look(context, {"when": text})
-    context.seen.append(shown)  # so that the reply is logged with its label
-    context.results.append(shown)
+    context.view.seen.append(shown)  # so that the reply is logged with its label
+    context.view.results.append(shown)
     return shown.text
 
 
@@ -59,7 +59,7 @@ def _look(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     asked = context.message.text if context.by_owner else ""
     shown = view(diary, _text(arguments, "when"), _text(arguments, "title"), asked, _topic(context))
     if len(uids := {event.uid for event in shown.events if event.source}) == 1:
-        context.topic = Topic("event", uids.pop())
+        context.conversation.topic = Topic("event", uids.pop())
     return shown.text
 
 
@@ -71,7 +71,7 @@ def _edit(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     event, receipt = editor.edit(
         _text(arguments, "action").lower(), _text(arguments, "title"), _text(arguments, "when")
     )
-    context.topic = Topic("event", event.uid)
+    context.conversation.topic = Topic("event", event.uid)
     return context.did(derive(receipt.text, receipt, context.derived(""), origin=receipt.origin))
 
 
@@ -80,7 +80,11 @@ def _text(arguments: Mapping[str, Any], key: str) -> str:
 
 
 def _topic(context: Context) -> str:
-    return context.topic.name if context.topic and context.topic.kind == "event" else ""
+    return (
+        context.conversation.topic.name
+        if context.conversation.topic and context.conversation.topic.kind == "event"
+        else ""
+    )
 
 
 def _in_words(arguments: Mapping[str, Any]) -> str:

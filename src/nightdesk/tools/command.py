@@ -59,7 +59,7 @@ def _run(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     finally:
         _end(process)
     reader.join(2)
-    context.notes.append(f"Ran `{command}`. {ending}")
+    context.doings.notes.append(f"Ran `{command}`. {ending}")
     return Labelled(f"{ending}\n{output.decode(errors='replace')}", True, Origin.OUTSIDE, context.message.sources)
 
 

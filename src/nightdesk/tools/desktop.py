@@ -44,10 +44,10 @@ def _run(context: Context, arguments: Mapping[str, Any]) -> Labelled:
 def _perform(context: Context, task: Labelled) -> Labelled:
     from nightdesk.body.loop import Options, perform
 
-    result = perform(context.desk, context.change, task, context.door.asker, Options())
-    context.seen.append(result.summary)
+    result = perform(context.desk, context.change, task, context.listener.asker, Options())
+    context.view.seen.append(result.summary)
     if result.trace:
-        context.notes.append(f"Trace: {result.trace}")
+        context.doings.notes.append(f"Trace: {result.trace}")
     return result.summary
 
 

@@ -77,7 +77,7 @@ def add(context: Context, words: str, where: str = "", due: date | None = None) 
         outcome = _put(context, view, file, replace(label, private=label.private or bool(marked)), day)
         if not any(_key(text) in keys for (_, other), keys in outcomes.items() if other == file):
             outcomes.setdefault((outcome, file), []).append(_key(text))
-    context.topic = Topic("list", files[-1].name)
+    context.conversation.topic = Topic("list", files[-1].name)
     parts = []
     for (outcome, file), keys in outcomes.items():
         there = {tuple(_key(item.text)): item for item in view.items(file) if not item.done}

@@ -79,10 +79,10 @@ def handle(context: Context) -> str | None:
     text, view = _AROUND.sub("", " ".join(message.split())), Lists(context)
     try:
         if _added(context, view, text) or _finished(context, view, text):
-            context.seen.append(context.receipts[-1])
+            context.view.seen.append(context.doings.receipts[-1])
             return ""
         if words := _asked_for(view, text):
-            context.seen.append(answer := shown(context, view, meant(view, words)))
+            context.view.seen.append(answer := shown(context, view, meant(view, words)))
             return answer.text
     except UsageError:
         return None  # it may be another errand, or need a "which one?", which the tool asks
@@ -119,7 +119,9 @@ def _added(context: Context, view: Lists, text: str) -> bool:
         if _is_a_list(view, where, loosely=not labelled_only):
             add(context, items, re.sub(r"(?i)^an? (?:new )?", "the ", where), due)
             return True
-    more = _ADDS_MORE.fullmatch(text) if context.topic and context.topic.kind == "list" else None
+    more = (
+        _ADDS_MORE.fullmatch(text) if context.conversation.topic and context.conversation.topic.kind == "list" else None
+    )
     if not more or _NOT_SPELT_OUT.search(items := more["items"]):
         return False
     if plain := all(is_task(item) or len(item.split()) < 4 for item in split_items(items)):

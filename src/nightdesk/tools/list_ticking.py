@@ -41,7 +41,7 @@ def finish(context: Context, words: str, where: str = "", remove: bool = False) 
             lists.remove_item(context.change, item)
         else:
             lists.set_done(context.change, item, True)
-    context.topic = Topic("list", chosen[-1][0].name)
+    context.conversation.topic = Topic("list", chosen[-1][0].name)
     parts = []
     for each in dict.fromkeys(own for own, _ in chosen):
         items = [item for own, item in chosen if own == each]
@@ -81,7 +81,7 @@ def _one_of(context: Context, view: Lists, tied: Sequence[tuple[ListFile, Item]]
     if len(options) > _MOST_OPTIONS:
         raise NothingFits("Several items fit. Name the one that you mean.")
     if len(options) > 1:  # the question quotes them
-        context.seen.append(view.labelled("", [file for file, _ in tied], [item for _, item in tied]))
+        context.view.seen.append(view.labelled("", [file for file, _ in tied], [item for _, item in tied]))
     return view.answers.choose("Which one?", options)
 
 

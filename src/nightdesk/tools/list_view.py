@@ -29,14 +29,14 @@ class Lists:
     def kept(self) -> list[ListFile]:
         """With the topic, which this turn may have only just begun."""
         files = kept_lists(self._context.desk.mind)
-        topic = self._context.topic
+        topic = self._context.conversation.topic
         if topic and topic.kind == "list" and not names.fitting_name(topic.name, [file.name for file in files]):
             files += [new for new in [ListFile.new(topic.name)] if self._context.change.read(new.path)]
         return [file for file in files if self._is_visible(file)]
 
     @property
     def topic(self) -> ListFile | None:
-        topic = self._context.topic
+        topic = self._context.conversation.topic
         return self.called(topic.name) if topic and topic.kind == "list" else None
 
     def every(self) -> list[ListFile]:
@@ -109,7 +109,7 @@ class Lists:
 
     def _one_of(self, files: Sequence[ListFile]) -> ListFile:
         if len(files) > 1:
-            self._context.seen.append(self.labelled("", files, []))  # the question names them
+            self._context.view.seen.append(self.labelled("", files, []))  # the question names them
         return self.answers.choose("Which list?", {file.name: file for file in files})
 
     def _made(self, path: str) -> Labelled:

@@ -29,7 +29,7 @@ def shown(context: Context, view: Lists, files: Sequence[ListFile]) -> Labelled:
         elif len(files) == 1:
             parts.append(view.labelled(f"{title} is empty.", [file], []))
     if len(files) == 1:
-        context.topic = Topic("list", files[0].name)
+        context.conversation.topic = Topic("list", files[0].name)
     if len(parts) < 2:
         return parts[0] if parts else fixed("Your lists are empty.")
     origin = Origin.OUTSIDE if any(part.origin is Origin.OUTSIDE for part in parts) else Origin.ASSISTANT

@@ -49,15 +49,17 @@ def call_tool(context: Context, tool: Tool, given: Mapping[str, Any]) -> Labelle
         result = tool.run(context, arguments)
     except NotApproved as refusal:
         if refusal.waits_as:
-            context.waiting.append(WaitingCall(tool.spec.name, _as_text(context, arguments), refusal.waits_as))
+            context.doings.waiting.append(WaitingCall(tool.spec.name, _as_text(context, arguments), refusal.waits_as))
         raise
     except Unclear as question:
         if question.options:
             options, chosen = tuple(question.options), tuple(context.chosen)
-            context.waiting.append(WaitingCall(tool.spec.name, _as_text(context, arguments), "", options, chosen))
+            context.doings.waiting.append(
+                WaitingCall(tool.spec.name, _as_text(context, arguments), "", options, chosen)
+            )
         raise
-    context.tried.append((tool.spec.name, True))
-    context.acted += [tool.spec.name] if tool.acts or tool.effect == "changes" else []
+    context.doings.tried.append((tool.spec.name, True))
+    context.doings.acted += [tool.spec.name] if tool.acts or tool.effect == "changes" else []
     return result
 
 
@@ -74,7 +76,7 @@ def _run(context: Context, tools: Sequence[Tool], call: ToolCall) -> Labelled:
     try:
         return call_tool(context, tool, call.arguments)
     except (NightdeskError, OSError) as error:
-        context.tried += [] if isinstance(error, NotApproved) else [(tool.spec.name, False)]
+        context.doings.tried += [] if isinstance(error, NotApproved) else [(tool.spec.name, False)]
         return labelled_error(context, error, "Failed: ")
 
 
@@ -92,16 +94,16 @@ def run_loop(context: Context, model: Model, request: Request, tools: Sequence[T
     """
     limits = context.desk.mind.settings.tools
     deadline = context.desk.mind.clock.now().timestamp() + limits.turn_seconds
-    reply = model.complete(request, context.door.on_text)
+    reply = model.complete(request, context.listener.on_text)
     for _ in range(limits.steps):
         if reply.stop != "tools" or context.desk.mind.clock.now().timestamp() > deadline:
             break
         messages, calls = [*request.messages, reply.message], reply.message.tool_calls
-        settled = len(context.receipts) + len(context.waiting)
+        settled = len(context.doings.receipts) + len(context.doings.waiting)
         for number, call in enumerate(calls):
             result = _run(context, tools, call) if number < _MOST_CALLS_A_STEP else fixed("Too many calls at once.")
-            context.seen.append(result)
-            context.results.append(result)
+            context.view.seen.append(result)
+            context.view.results.append(result)
             if in_cloud and context.desk.gate.objection(result):
                 raise PrivateResult
             used = sum(estimate_tokens(f"{message.content.text}{message.tool_calls}") for message in messages)
@@ -110,9 +112,9 @@ def run_loop(context: Context, model: Model, request: Request, tools: Sequence[T
         if (
             not model.capable
             and context.by_owner
-            and len(context.receipts) + len(context.waiting) - settled >= len(calls)
+            and len(context.doings.receipts) + len(context.doings.waiting) - settled >= len(calls)
         ):
             return Reply(Message("assistant", fixed("")))
         request = replace(request, messages=tuple(messages), must_call=False)
-        reply = model.complete(request, context.door.on_text)
+        reply = model.complete(request, context.listener.on_text)
     return reply

@@ -38,7 +38,9 @@ def _quoted_from(fact: str, said: Sequence[Labelled], asked_to_keep: bool) -> li
 
 def _in_the_owners_words(context: Context, fact: str) -> Labelled:
     """An owner who asks for something to be kept may mean what the assistant has just proposed."""
-    said = [part for part in (context.message, *reversed(context.seen)) if part.origin is Origin.OWNER and part.sources]
+    said = [
+        part for part in (context.message, *reversed(context.view.seen)) if part.origin is Origin.OWNER and part.sources
+    ]
     adopted = (
         [context.last_reply] if context.asked_to_keep and context.last_reply and not context.has_read_outside else []
     )
@@ -58,7 +60,7 @@ def save_fact(context: Context, fact: Labelled, public: bool = False, like: Entr
     ref = dictate(context.change, fact, like.headings if like else None, like.importance if like else None, public)
     entry = find(context.change.document(MEMORY), ref)
     assert entry
-    context.topic = Topic("fact", ref)
+    context.conversation.topic = Topic("fact", ref)
     return entry
 
 

@@ -60,8 +60,8 @@ def facts_about(recall: Recall, name: str) -> list[Hit]:
 
 def listed(context: Context, hits: Sequence[Hit], most: int) -> Labelled:
     """Says what it leaves out."""
-    allowed = [hit for hit in hits if not (context.in_cloud and context.desk.gate.objection(hit.text))]
-    context.hits += allowed[:most]
+    allowed = [hit for hit in hits if not (context.view.in_cloud and context.desk.gate.objection(hit.text))]
+    context.view.hits += allowed[:most]
     lines = [as_record(hit) for hit in allowed[:most]]
     if len(allowed) > most:
         lines.append(fixed(f"These are {most} of {len(allowed)} records."))

@@ -72,9 +72,9 @@ def _titled(path: str, text: str) -> str:
 
 def _cite(context: Context, hits: Sequence[Hit]) -> None:
     """One source for each page or sheet."""
-    cited = {(hit.entry.path, hit.entry.part) for hit in context.hits}
+    cited = {(hit.entry.path, hit.entry.part) for hit in context.view.hits}
     firsts = {hit.entry.part: hit for hit in reversed(hits) if (hit.entry.path, hit.entry.part) not in cited}
-    context.hits += reversed(firsts.values())
+    context.view.hits += reversed(firsts.values())
 
 
 def _extracted(context: Context, path: str, arguments: Mapping[str, Any]) -> Labelled:

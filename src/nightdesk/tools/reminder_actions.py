@@ -76,9 +76,9 @@ def save(context: Context, planned: reminders.Planned) -> Labelled:
     context.change.note(f"Set {planned.job.name}")
     receipt = _did(context, planned.job, f"I will {_verb(planned.job)}: {planned}.", planned.text)
     if not scheduler_is_running(mind):
-        context.change.after(lambda: context.notes.append(NO_SCHEDULER))
+        context.change.after(lambda: context.doings.notes.append(NO_SCHEDULER))
     if is_routine and mind.settings.models.engine == "none":
-        context.change.after(lambda: context.notes.append("A routine needs a model. Set `models.local`."))
+        context.change.after(lambda: context.doings.notes.append("A routine needs a model. Set `models.local`."))
     return receipt
 
 
@@ -87,7 +87,11 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
     if action not in ACTIONS:
         raise UsageError(f"`action` must be one of {', '.join(ACTIONS)}.")
     mind = context.desk.mind
-    topic = context.topic.name if context.topic and context.topic.kind == "reminder" else None
+    topic = (
+        context.conversation.topic.name
+        if context.conversation.topic and context.conversation.topic.kind == "reminder"
+        else None
+    )
     if action == "move":
         words, when = which, when or which
         with suppress(Unclear):  # asked below, once it is known that a reminder is meant
@@ -99,7 +103,7 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
         return _edit_all(context, action)
     if (
         not topic
-        and context.topic
+        and context.conversation.topic
         and not naming_words(which)
         and not re.search(r"(?i)remind|routine|alarm|timer", which)
     ):
@@ -108,11 +112,11 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
     try:
         job = find_reminder(mind, which, answers, topic, action == "resume", sure)
     except Unclear:
-        context.seen.append(replace(fixed(""), private=True))  # the question quotes reminders
+        context.view.seen.append(replace(fixed(""), private=True))  # the question quotes reminders
         raise
     if action != "move":
         return _edit_one(context, action, job)
-    context.topic = Topic("reminder", job.name)  # so that the answer to a question finds it
+    context.conversation.topic = Topic("reminder", job.name)  # so that the answer to a question finds it
     with _taking_a_time_next(context, "move it"):
         if not (to := read_move(when)):
             raise Unclear("To when should I move it? For example: “Sunday at 7pm”.")
@@ -125,7 +129,7 @@ def _edit_all(context: Context, action: str) -> Labelled:
     if not (jobs := [job for job in owners_jobs(context.desk.mind) if job.do == "remind"]):
         raise NothingFits("No reminders are set.")
     receipts = [_edit_one(context, action, job) for job in jobs]
-    context.topic = None
+    context.conversation.topic = None
     return derive("\n".join(receipt.text for receipt in receipts), *receipts)
 
 
@@ -158,7 +162,7 @@ def listing(context: Context) -> Labelled:
     if len(jobs) > len(shown):
         lines.append(f"And {len(jobs) - len(shown)} later ones, which `nightdesk cron list` shows.")
     if len(jobs) == 1:
-        context.topic = Topic("reminder", jobs[0].name)
+        context.conversation.topic = Topic("reminder", jobs[0].name)
     return derive("\n".join(lines), *(_quoted(context, job) for job in shown))
 
 
@@ -181,8 +185,8 @@ def _quoted(context: Context, job: Job) -> Labelled:
 
 def _did(context: Context, job: Job, words: str, text: Labelled) -> Labelled:
     receipt = derive(words, text)
-    context.seen.append(text)
-    context.topic = Topic("reminder", job.name)
+    context.view.seen.append(text)
+    context.conversation.topic = Topic("reminder", job.name)
     context.change.after(lambda: context.desk.bulletin.post("chat", receipt))
     if context.by_owner:
         context.desk.mind.state.write(OPEN_QUESTION, [])

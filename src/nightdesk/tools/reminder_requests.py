@@ -71,7 +71,7 @@ def reply_to(context: Context, just_changed: bool = False) -> str | None:
     """The reply, or None if the message is not plainly about a reminder."""
     request, context.chosen, time = _with_answer(context)
     if _LIST.fullmatch(request.text):
-        context.seen.append(listing := actions.listing(context))
+        context.view.seen.append(listing := actions.listing(context))
         return listing.text
     try:
         if time and _SNOOZE.fullmatch(request.text):
@@ -106,7 +106,7 @@ def _carry_out(context: Context, request: Labelled, may_correct: bool) -> Labell
         return _save(context, reminders.plan_snooze(mind, change, snooze["words"], context.chosen))
     if len(text) <= LONGEST_REQUEST and "\n" not in text:
         if receipt := _edit(context, text, may_correct):
-            context.acted.append("edit_reminder")
+            context.doings.acted.append("edit_reminder")
             return receipt
         if _asks_to_be_told(text):
             reading = read_request(text, change.clock.now(), context.chosen)
@@ -118,12 +118,15 @@ def _carry_out(context: Context, request: Labelled, may_correct: bool) -> Labell
 
 def _save(context: Context, planned: reminders.Planned) -> Labelled:
     """Counts as the tool's work, so that a later reply may say that it was done."""
-    context.acted.append("routine" if planned.job.do == "prompt" else "remind")
+    context.doings.acted.append("routine" if planned.job.do == "prompt" else "remind")
     return actions.save(context, planned)
 
 
 def _edit(context: Context, text: str, may_correct: bool) -> Labelled | None:
-    named, in_hand = bool(_NAMED.search(text)), bool(context.topic and context.topic.kind == "reminder")
+    named, in_hand = (
+        bool(_NAMED.search(text)),
+        bool(context.conversation.topic and context.conversation.topic.kind == "reminder"),
+    )
     asked = _EDIT.fullmatch(text)
     if not asked and not (in_hand and may_correct and _is_a_correction(text)):
         return None
@@ -204,12 +207,12 @@ def _with_answer(context: Context) -> tuple[Labelled, list[int], str | None]:
     request = Labelled.from_json(asked)
     request = derive(request.text, request, message, origin=request.origin)
     if (picked := replies.picked_option(message.text, asked["options"])) is not None:
-        context.seen.append(request)
+        context.view.seen.append(request)
         return request, [*asked["chosen"], picked], None
     if _EDIT.fullmatch(request.text) or _is_a_correction(request.text):
         if not asked["options"] and replies.as_a_time(message.text):
             return replace(message, text=f"move it to {message.text}"), [], None
     elif replies.is_only_a_time(message.text):
-        context.seen.append(request)
+        context.view.seen.append(request)
         return request, [], message.text
     return message, [], None

@@ -28,7 +28,7 @@ class NotApproved(NightdeskError):
 
 
 @dataclass(frozen=True)
-class Door:
+class Listener:
     """Whoever is listening: a terminal, a page, or nobody."""
 
     on_text: Callable[[str], None] | None = None
@@ -73,7 +73,7 @@ class Context:
     desk: Desk
     change: Change  # the turn's one commit
     message: Labelled  # its source is the message's own log line
-    door: Door
+    listener: Listener
     by_owner: bool = True  # false for a job, a heartbeat or another program's event
     seen: list[Labelled] = field(default_factory=list)  # the conversation, the memories and the results in view
     background: list[Labelled] = field(default_factory=list)  # the standing parts of the prompt
@@ -108,9 +108,9 @@ class Context:
 
     def require_approval(self, kind: str, detail: str) -> None:
         action = Action(kind, detail, self.derived("").sources)
-        if self.desk.approvals.allow(action, self.door.asker):
+        if self.desk.approvals.allow(action, self.listener.asker):
             return
-        if self.door.asker:
+        if self.listener.asker:
             self.notes.append(f"Not approved, so I did not {kind}.")
             raise NotApproved("The owner has not approved this, so it was not done.")
         how = "Say yes or no." if self.by_owner else "The request waits in the inbox."

@@ -8,8 +8,8 @@ from nightdesk.errors import PrivacyRefusal
 from nightdesk.memory.words import clip
 from nightdesk.models.protocol import ModelError
 from nightdesk.models.router import decide
-from nightdesk.present.prompt import Material
 from nightdesk.privacy.labels import Labelled, derive
+from nightdesk.prompting.prompt import Material
 from nightdesk.tools.loop import PrivateResult
 from nightdesk.tools.tool import Context
 from nightdesk.turn.asking import Answer, Asking, ask, errand_reply
@@ -40,10 +40,10 @@ def answer(context: Context, event: Event, material: Material, force_cloud: bool
             ) from None
         return ask(context, event, material, Asking(route.model, False, "a tool gave private text", likely))
     except ModelError as error:
-        if not any(result.private for result in context.results) and (other := route.overflow):
+        if not any(result.private for result in context.view.results) and (other := route.overflow):
             reason = clip(str(error), 160).rstrip(".")
-            if context.door.on_text:
-                context.door.on_text("\n\n")
+            if context.listener.on_text:
+                context.listener.on_text("\n\n")
             return ask(
                 context, event, material, Asking(other, not in_cloud, reason, likely, purpose="the other model failed")
             )
@@ -58,7 +58,7 @@ def _without_a_model(context: Context, material: Material, reason: str, likely: 
     if isinstance(found := run_errand(context, None, likely), Labelled):
         return Answer(errand_reply(context, found), "none", reason)
     hits = material.recollection.hits[:3]
-    context.hits += hits
+    context.view.hits += hits
     lines = [f"- {clip(hit.entry.text, 300)}" for hit in hits]
     on_record = "\n".join(["This is what I have on record:", *lines]) if hits else "I have no record that bears on it."
     text = f"I have no language model, so I cannot talk, but your message is logged. {on_record}"

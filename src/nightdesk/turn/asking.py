@@ -7,13 +7,13 @@ from nightdesk.errands import honesty
 from nightdesk.errands.claims import Claim
 from nightdesk.errands.dispatch import ERRANDS, asks_about_their_life, asks_for_a_change, run_errand, try_errands
 from nightdesk.errands.lookups import Briefing
-from nightdesk.identity.cues import model_cues
+from nightdesk.inner.identity.cues import model_cues
 from nightdesk.memory.words import clip, content_words
 from nightdesk.models.prompts import prompt as wording
 from nightdesk.models.protocol import Message, Model, ModelError, Request
-from nightdesk.present.prompt import REPLY_TOKENS, Material, Prompt, assemble
-from nightdesk.present.recollection import Recollection
 from nightdesk.privacy.labels import Labelled, derive, fixed
+from nightdesk.prompting.prompt import REPLY_TOKENS, Material, Prompt, assemble
+from nightdesk.prompting.recollection import Recollection
 from nightdesk.tools.catalogue import named_tools, offered_tools
 from nightdesk.tools.loop import run_loop
 from nightdesk.tools.skills import USE_SKILL, fitting_skills, skill_cues
@@ -38,7 +38,7 @@ class Answer:
     reply: Labelled
     route: str
     reason: str
-    riders: tuple[Labelled, ...] = ()
+    context_lines: tuple[Labelled, ...] = ()
 
     @property
     def from_model(self) -> bool:
@@ -60,25 +60,25 @@ class Asking:
 
 def errand_reply(context: Context, result: Labelled) -> Labelled:
     """Empty if the receipts say it all."""
-    context.seen.append(result)
-    return derive("" if result in context.receipts else result.text, context.message, result)
+    context.view.seen.append(result)
+    return derive("" if result in context.doings.receipts else result.text, context.message, result)
 
 
 def ask(context: Context, event: Event, material: Material, asking: Asking) -> Answer:
     model, place = asking.model, "cloud" if asking.in_cloud else "local"
-    context.in_cloud, context.hits = asking.in_cloud, []
+    context.view.in_cloud, context.view.hits = asking.in_cloud, []
     briefing = Briefing(advice=_SEARCH_FIRST if asks_about_their_life(asking.likely) else "")
-    if context.by_owner and not model.capable and not context.results and not event.attachments:
+    if context.by_owner and not model.capable and not context.view.results and not event.attachments:
         found = run_errand(context, model, asking.likely)
         if isinstance(found, Labelled):
             return Answer(errand_reply(context, found), place, asking.reason)
         briefing = found
     tools, material = _equip(context, event, material, asking, briefing)
     prompt = assemble(context.desk, material, model, [tool.spec for tool in tools], asking.in_cloud)
-    context.hits += prompt.hits
-    context.seen += [part for part in material.focus.parts() if not (asking.in_cloud and part.private)]
-    context.seen += prompt.riders
-    context.background = list(prompt.background)
+    context.view.hits += prompt.hits
+    context.view.seen += [part for part in material.focus.parts() if not (asking.in_cloud and part.private)]
+    context.view.seen += prompt.context_lines
+    context.view.background = list(prompt.background)
     request = Request(
         f"{event.kind}: {asking.purpose or asking.reason}",
         prompt.messages,
@@ -90,11 +90,11 @@ def ask(context: Context, event: Event, material: Material, asking: Asking) -> A
     )
     text = _converse(context, request, tools, asking)
     text = _held_to_receipts(context, text, request, tools, material, asking)
-    context.read_the_web |= asking.research
+    context.view.read_the_web |= asking.research
     reason = asking.reason
     if prompt.withheld:
         reason += f"; {prompt.withheld} private {'item was' if prompt.withheld == 1 else 'items were'} withheld"
-    return Answer(_with_lineage(text, context, material, prompt), place, reason, prompt.riders)
+    return Answer(_with_lineage(text, context, material, prompt), place, reason, prompt.context_lines)
 
 
 def _equip(
@@ -111,7 +111,9 @@ def _equip(
         servers = [tool for tool in tools if tool.fits and tool not in own and tool.fits(text)]
         tools = [*own, *servers] if model.can_use_tools else own * briefing.must_call
     # After a change of model, what the tools gave is handed on, so that nothing is done twice.
-    done = [replace(result, text=f"A tool has already given: {clip(result.text, 3000)}") for result in context.results]
+    done = [
+        replace(result, text=f"A tool has already given: {clip(result.text, 3000)}") for result in context.view.results
+    ]
     news = model_cues(desk, model, asking.in_cloud) if context.by_owner else []
     # A small model sums up the chat's own doings in place of answering.
     bulletin = desk.bulletin.recent(3, without="" if model.capable else "chat")
@@ -129,14 +131,14 @@ def _equip(
 
 def _converse(context: Context, request: Request, tools: Sequence[Tool], asking: Asking) -> str:
     streamed: list[str] = []
-    door = context.door
+    listener = context.listener
 
     def on_text(text: str) -> None:
         streamed.append(text)
-        if door.on_text:
-            door.on_text(text)
+        if listener.on_text:
+            listener.on_text(text)
 
-    context.door = replace(door, on_text=on_text)
+    context.listener = replace(listener, on_text=on_text)
     try:
         reply = run_loop(context, asking.model, request, tools, asking.in_cloud)
         text, ending = reply.message.content.text, _ENDINGS.get(reply.stop)
@@ -147,8 +149,8 @@ def _converse(context: Context, request: Request, tools: Sequence[Tool], asking:
             raise
         text, ending = "".join(streamed), "Stopped. What was said so far is in the log."
     finally:
-        context.door = door
-    context.notes += [ending] if ending else []
+        context.listener = door
+    context.doings.notes += [ending] if ending else []
     return text
 
 
@@ -160,26 +162,28 @@ def _held_to_receipts(
     earlier = [] if asks_for_a_change(asking.likely) >= _MAY_BE_A_REQUEST else material.focus.exchanges
 
     def unbacked(reply: str) -> list[Claim]:
-        return honesty.unbacked_claims(reply, [*context.acted, *(tool for done in earlier for tool in done.tools)])
+        return honesty.unbacked_claims(
+            reply, [*context.doings.acted, *(tool for done in earlier for tool in done.tools)]
+        )
 
     if not (claims := unbacked(text)):
         return text
-    if context.by_owner and asking.model.capable and not context.waiting:
+    if context.by_owner and asking.model.capable and not context.doings.waiting:
         _stream(context, "\n\n")
         said = Message("assistant", context.derived(text))
-        given = [Message("user", result) for result in context.results]
+        given = [Message("user", result) for result in context.view.results]
         again = (*request.messages, *given, said, Message("user", fixed(wording(__file__, "no-receipt"))))
         text = _converse(context, replace(request, messages=again), tools, asking)
-    elif context.by_owner and not context.tried:
+    elif context.by_owner and not context.doings.tried:
         behind = honesty.errands_behind(claims)
         errands = [
             ERRANDS[name] for name, chance in asking.likely.items() if name in behind and chance >= _HALF_BELIEVED
         ]
         if errands and isinstance(found := try_errands(context, asking.model, errands), Labelled):
-            context.seen.append(found)
-            if context.receipts:
+            context.view.seen.append(found)
+            if context.doings.receipts:
                 return ""
-            context.notes.append(found.text)
+            context.doings.notes.append(found.text)
     if not (claims := unbacked(text)):
         return text
     _stream(context, f"\n\n{honesty.correction(claims)}")
@@ -187,8 +191,8 @@ def _held_to_receipts(
 
 
 def _stream(context: Context, text: str) -> None:
-    if context.door.on_text:
-        context.door.on_text(text)
+    if context.listener.on_text:
+        context.listener.on_text(text)
 
 
 def _with_lineage(text: str, context: Context, material: Material, prompt: Prompt) -> Labelled:
@@ -196,7 +200,7 @@ def _with_lineage(text: str, context: Context, material: Material, prompt: Promp
 
     A standing part of the prompt counts only where the reply echoes it: else forgetting one core fact would erase every reply.
     """
-    read: Sequence[Labelled] = [*(message.content for message in prompt.messages), *context.results]
+    read: Sequence[Labelled] = [*(message.content for message in prompt.messages), *context.view.results]
     words = {word for word in content_words(text) if len(word) > 3}
     echoed = [part for part in prompt.background if words & content_words(part.text)]
     earlier = [
@@ -206,8 +210,8 @@ def _with_lineage(text: str, context: Context, material: Material, prompt: Promp
         text.strip(),
         material.message,
         *earlier,
-        *(hit.text for hit in context.hits),
-        *context.results,
+        *(hit.text for hit in context.view.hits),
+        *context.view.results,
         *material.looked_up,
         *echoed,
     )

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from nightdesk.present.focus import Focus
+from nightdesk.prompting.focus import Focus
 from nightdesk.tools import calendar, desktop, list_requests, reminders
 from nightdesk.tools.memory import keep
 from nightdesk.tools.tool import Context, WaitingCall

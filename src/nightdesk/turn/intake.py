@@ -7,9 +7,9 @@ from nightdesk.desk import Desk
 from nightdesk.errors import UsageError
 from nightdesk.memory.logs import OWNER, log
 from nightdesk.models.protocol import Image
-from nightdesk.present.focus import Focus
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.privacy.secrets import asks_to_keep, mask
+from nightdesk.prompting.focus import Focus
 from nightdesk.store.markup import tidy
 from nightdesk.store.writing import Change
 from nightdesk.turn.event import MAX_MESSAGE_CHARACTERS, Event

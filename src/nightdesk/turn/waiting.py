@@ -30,12 +30,12 @@ def _run(context: Context, call: WaitingCall) -> str:
     from nightdesk.tools.catalogue import named_tools
     from nightdesk.tools.loop import call_tool, labelled_error
 
-    context.seen.append(call.arguments)
+    context.view.seen.append(call.arguments)
     try:
         result = call_tool(context, named_tools(context.desk, [call.tool])[0], json.loads(call.arguments.text))
     except NotApproved:
         return ""
     except NightdeskError as error:
         result = labelled_error(context, error)
-    context.seen.append(result)
-    return "" if result in context.receipts else result.text
+    context.view.seen.append(result)
+    return "" if result in context.doings.receipts else result.text

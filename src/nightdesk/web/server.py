@@ -13,7 +13,7 @@ import uvicorn
 from nightdesk.assistant import Assistant
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
-from nightdesk.rhythm.daemon import standing_in
+from nightdesk.scheduler.daemon import standing_in
 from nightdesk.web.app import make_app
 from nightdesk.web.conversation import Conversation
 from nightdesk.web.guard import LOOPBACK, Keys

@@ -11,7 +11,7 @@ from nightdesk.cli.main import run, warn_of_shrinkage
 from nightdesk.cli.parser import build_parser
 from nightdesk.errors import NightdeskError, UsageError, explain
 from nightdesk.notices import printable, warn
-from nightdesk.rhythm.daemon import accompany, show_unread
+from nightdesk.scheduler.daemon import accompany, show_unread
 
 _OWN_COMMANDS = {
     "private": "Keep this message on this machine: /private TEXT",
@@ -122,7 +122,7 @@ def converse(call: Call) -> None:
 
 
 def _close(call: Call) -> None:
-    from nightdesk.identity.reflection import reflect
+    from nightdesk.inner.identity.reflection import reflect
 
     # Whatever is cut short here is taken up by the next tick.
     with suppress(KeyboardInterrupt):

@@ -9,9 +9,9 @@ from prompt_toolkit.history import History
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.patch_stdout import patch_stdout
 
+from nightdesk.forget.in_chat import asks_to_forget
 from nightdesk.privacy.secrets import mask
 from nightdesk.store.mind import Mind
-from nightdesk.upkeep.forget.in_chat import asks_to_forget
 
 _STATE = "history"
 _KEPT_LINES = 1000

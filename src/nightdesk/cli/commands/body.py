@@ -87,7 +87,7 @@ def listen(call: Call) -> int:
 
 
 def _answer(call: Call, heard: Heard) -> bool:
-    from nightdesk.tools.tool import Door
+    from nightdesk.tools.tool import Listener
     from nightdesk.turn.event import Event
     from nightdesk.turn.turn import take_turn
 
@@ -99,7 +99,7 @@ def _answer(call: Call, heard: Heard) -> bool:
     event = Event(heard.text, "system" if overheard else "message", name="listen", private=True)
     shown = f"{'overheard' if overheard else 'you'}: {heard.text}"
     try:
-        outcome = take_turn(call.desk, event, Door(asker=call.asker))
+        outcome = take_turn(call.desk, event, Listener(asker=call.asker))
     except NightdeskError as error:  # The words are in the log; the rest of the recording must get there too.
         call.emit({**data, "error": str(error)}, shown)
         warn(str(error))

@@ -12,7 +12,7 @@ from nightdesk.cli.call import Call, Commands
 from nightdesk.errors import NightdeskError, UsageError
 
 if TYPE_CHECKING:
-    from nightdesk.affect.tone.reading import Tone
+    from nightdesk.inner.affect.tone.reading import Tone
 
 Item = TypeVar("Item")
 
@@ -50,8 +50,8 @@ def register(commands: Commands) -> None:
 
 
 def tone(call: Call) -> None:
-    from nightdesk.affect import troubles
-    from nightdesk.affect.tone import window
+    from nightdesk.inner.affect import troubles
+    from nightdesk.inner.affect.tone import window
 
     mind, args = call.mind, call.args
     if args.text:
@@ -85,8 +85,8 @@ def _show_tone(call: Call, reading: Tone) -> None:
 
 
 def show_self(call: Call) -> None:
-    from nightdesk.identity import how_tos, record
-    from nightdesk.identity.overview import described, overview
+    from nightdesk.inner.identity import how_tos, record
+    from nightdesk.inner.identity.overview import described, overview
     from nightdesk.memory.entries import remove_entry
 
     mind, args = call.mind, call.args

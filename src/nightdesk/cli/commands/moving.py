@@ -13,8 +13,8 @@ from nightdesk.errors import Finding, NightdeskError, UsageError
 
 if TYPE_CHECKING:
     from nightdesk.desk import Desk
-    from nightdesk.upkeep.importing.report import Report
-    from nightdesk.upkeep.sync.run import Synced
+    from nightdesk.importing.report import Report
+    from nightdesk.sync.run import Synced
 
 _PLACES_SHOWN = 3
 
@@ -43,7 +43,7 @@ def register(commands: Commands) -> None:
 
 
 def import_(call: Call) -> int:
-    from nightdesk.upkeep.importing.run import import_path
+    from nightdesk.importing.run import import_path
 
     report = import_path(call.desk, Path(call.args.path), call.args.dry_run)
     skipped = [
@@ -94,14 +94,14 @@ def export(call: Call) -> None:
         for seed in seeds(call.desk, call.args.private):
             call.emit(seed, "")
     else:
-        from nightdesk.upkeep.export import entry_records
+        from nightdesk.importing.export import entry_records
 
         for record in entry_records(call.desk):
             call.emit(record, "")
 
 
 def sync(call: Call) -> None:
-    from nightdesk.upkeep.sync import run
+    from nightdesk.sync import run
 
     def ask(question: str, option: str) -> None:
         if getattr(call.args, option.removeprefix("--").replace("-", "_")):

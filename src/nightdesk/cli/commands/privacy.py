@@ -11,7 +11,7 @@ from nightdesk.notices import warn
 
 if TYPE_CHECKING:
     from nightdesk.desk import Desk
-    from nightdesk.upkeep.forget.plan import Plan
+    from nightdesk.forget.plan import Plan
 
 
 def register(commands: Commands) -> None:
@@ -32,7 +32,7 @@ def classify(call: Call) -> None:
     for text in call.texts(call.args.text):
         note = ""
         if call.args.private or call.args.public:
-            from nightdesk.upkeep.relabel import relabel
+            from nightdesk.forget.relabel import relabel
 
             marked = relabel(call.mind, text, call.args.private)
             note = f". Stored entries marked: {marked}" if marked else ""
@@ -42,9 +42,9 @@ def classify(call: Call) -> None:
 
 
 def forget(call: Call) -> None:
-    from nightdesk.upkeep.forget import tombstones
-    from nightdesk.upkeep.forget.erase import finish_interrupted
-    from nightdesk.upkeep.forget.plan import find, find_refs
+    from nightdesk.forget import tombstones
+    from nightdesk.forget.erase import finish_interrupted
+    from nightdesk.forget.plan import find, find_refs
 
     args = call.args
     if args.text == ["-"] and not (args.yes or args.dry_run):
@@ -64,14 +64,14 @@ def forget(call: Call) -> None:
 
 
 def findings(desk: Desk) -> list[Finding]:
-    from nightdesk.upkeep.forget.erase import is_interrupted
+    from nightdesk.forget.erase import is_interrupted
 
     advice = "A forget was interrupted, so some of it may remain. Run `nightdesk forget` to finish it."
     return [Finding(False, advice)] if is_interrupted(desk.mind) else []
 
 
 def _offer(call: Call, plan: Plan) -> None:
-    from nightdesk.upkeep.forget.erase import erase
+    from nightdesk.forget.erase import erase
 
     args = call.args
     shown = {"matches": [asdict(match) for match in plan.matches], "erased": False, "left": plan.left}

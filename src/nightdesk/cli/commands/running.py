@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
 
 def brief(call: Call) -> None:
     from nightdesk.agenda import calendars
-    from nightdesk.present.brief import morning_brief
+    from nightdesk.prompting.brief import morning_brief
 
     if calendars.stale(call.mind):
         calendars.refresh(call.mind, call.desk.gate)
@@ -29,7 +29,7 @@ def brief(call: Call) -> None:
 
 
 def digest(call: Call) -> None:
-    from nightdesk.present.digest import weekly_digest
+    from nightdesk.prompting.digest import weekly_digest
 
     text = found.text if (found := weekly_digest(call.desk)) else ""
     call.emit({"text": text}, text or "Nothing happened this week, and nothing is planned for the next.")
@@ -37,8 +37,8 @@ def digest(call: Call) -> None:
 
 def where(call: Call) -> None:
     from nightdesk.agenda.presence import last_contact
-    from nightdesk.present.archaeology import dig
-    from nightdesk.present.wake import left_off
+    from nightdesk.prompting.archaeology import dig
+    from nightdesk.prompting.wake import left_off
 
     contact, timeline = last_contact(call.mind), dig(call.mind)
     said = [part.text for part in left_off(call.desk, contact)] if contact else []
@@ -50,7 +50,7 @@ def tick(call: Call) -> None:
     from dataclasses import asdict
 
     from nightdesk.agenda.presence import note
-    from nightdesk.rhythm.tick import tick
+    from nightdesk.scheduler.tick import tick
 
     note(call.mind, "tick")
     ticked = tick(call.desk)
@@ -66,7 +66,7 @@ def daemon(call: Call) -> None:
 
     from nightdesk.cli.remote_worker import keep_worker, listening
     from nightdesk.errors import UsageError
-    from nightdesk.rhythm.daemon import as_daemon, sole_daemon
+    from nightdesk.scheduler.daemon import as_daemon, sole_daemon
 
     if call.opened or threading.current_thread() is not threading.main_thread():
         raise UsageError("An open chat already runs the jobs. For a daemon, run `nightdesk daemon` in a shell.")
@@ -78,7 +78,7 @@ def daemon(call: Call) -> None:
 
 def service(call: Call) -> None:
     from nightdesk.agenda.presence import daemon_is_running
-    from nightdesk.rhythm.service import Service
+    from nightdesk.scheduler.service import Service
 
     unit = Service(call.mind)
     if call.args.action == "install":
@@ -93,8 +93,8 @@ def service(call: Call) -> None:
 
 
 def event(call: Call) -> None:
-    from nightdesk.rhythm.delivery import announce
-    from nightdesk.rhythm.unattended import report_event
+    from nightdesk.scheduler.delivery import announce
+    from nightdesk.scheduler.unattended import report_event
 
     for text in filter(str.strip, call.texts(call.args.text)):
         told = report_event(call.desk, text)

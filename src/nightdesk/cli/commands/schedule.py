@@ -105,8 +105,8 @@ def cron(call: Call) -> None:
         return _move(call, _named_job(call, name), " ".join(call.args.when))
     job = _named_job(call, " ".join([name, *call.args.when]))
     if action == "run":
-        from nightdesk.rhythm.claims import run_by_hand
-        from nightdesk.rhythm.delivery import announce
+        from nightdesk.scheduler.claims import run_by_hand
+        from nightdesk.scheduler.delivery import announce
 
         summary = run_by_hand(call.desk, job)
         announce(call.desk)
@@ -123,9 +123,9 @@ def findings(desk: Desk) -> list[Finding]:
     from nightdesk.agenda import calendars
     from nightdesk.agenda.overview import overview
     from nightdesk.agenda.presence import NO_SCHEDULER, scheduler_is_running
-    from nightdesk.rhythm import alerts
-    from nightdesk.rhythm.heartbeat import has_model
-    from nightdesk.rhythm.items import read_items
+    from nightdesk.scheduler import alerts
+    from nightdesk.scheduler.heartbeat import has_model
+    from nightdesk.scheduler.items import read_items
 
     rows, problems = overview(desk.mind)
     calendars.refresh(desk.mind, None)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
-from nightdesk.affect.fields import oldest_first, stamp
-from nightdesk.identity.attempts import Attempts
-from nightdesk.identity.conversations import by_owner, moment
-from nightdesk.identity.places import TOMORROW
-from nightdesk.identity.slot import introspect
+from nightdesk.inner.affect.fields import oldest_first, stamp
+from nightdesk.inner.identity.attempts import Attempts
+from nightdesk.inner.identity.conversations import by_owner, moment
+from nightdesk.inner.identity.places import TOMORROW
+from nightdesk.inner.identity.slot import introspect
 from nightdesk.memory.entries import add_entry, remove_entry, set_meta
 from nightdesk.memory.unread import Unread
 from nightdesk.memory.words import clip

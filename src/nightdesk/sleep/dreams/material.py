@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
-from nightdesk.affect.corrections import corrects
-from nightdesk.affect.likeness import likeness
-from nightdesk.affect.tone.signs import own_words, signs
-from nightdesk.affect.wording import stems, subjects, words
+from nightdesk.inner.affect.corrections import corrects
+from nightdesk.inner.affect.likeness import likeness
+from nightdesk.inner.affect.tone.signs import own_words, signs
+from nightdesk.inner.affect.wording import stems, subjects, words
 from nightdesk.privacy.labels import Origin, origin_of
 from nightdesk.recall.words import is_small_talk
 from nightdesk.sleep.dreams.journal import WHAT_IF, ideas, journals, unmarked

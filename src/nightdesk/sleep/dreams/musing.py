@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from nightdesk.affect import feelings, guidance
-from nightdesk.affect.proposals import Schema, choice, finished, sentence, shape
-from nightdesk.affect.wording import grounded, parrots, stems
+from nightdesk.inner.affect import feelings, guidance
+from nightdesk.inner.affect.proposals import Schema, choice, finished, sentence, shape
+from nightdesk.inner.affect.wording import grounded, parrots, stems
 from nightdesk.memory.words import clip
 from nightdesk.models.prompts import prompt
 from nightdesk.models.protocol import Image

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from nightdesk.affect.fields import oldest_first, stamp
-from nightdesk.affect.likeness import likeness
-from nightdesk.affect.wording import contrary
-from nightdesk.identity.places import NOTES
+from nightdesk.inner.affect.fields import oldest_first, stamp
+from nightdesk.inner.affect.likeness import likeness
+from nightdesk.inner.affect.wording import contrary
+from nightdesk.inner.identity.places import NOTES
 from nightdesk.memory.entries import add_entry, insert_lines, remove_entry
 from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled

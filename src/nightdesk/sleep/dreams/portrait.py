@@ -6,11 +6,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nightdesk.affect.cues import mood
-from nightdesk.affect.feelings import feelings
-from nightdesk.affect.fields import stamp
 from nightdesk.errors import NightdeskError
-from nightdesk.identity import dispositions
+from nightdesk.inner.affect.cues import mood
+from nightdesk.inner.affect.feelings import feelings
+from nightdesk.inner.affect.fields import stamp
+from nightdesk.inner.identity import dispositions
 from nightdesk.memory.entries import add_entry
 from nightdesk.memory.logs import log_path
 from nightdesk.memory.unread import log_files

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from nightdesk.affect.reactions import is_pleased
-from nightdesk.identity.conversations import exchanges
+from nightdesk.inner.affect.reactions import is_pleased
+from nightdesk.inner.identity.conversations import exchanges
 from nightdesk.memory.entries import add_entry
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Origin, derive

@@ -5,8 +5,8 @@ import re
 from nightdesk.agenda.approvals import Answer
 from nightdesk.agenda.presence import log_paths
 from nightdesk.errors import UsageError
-from nightdesk.present.focus import Focus
-from nightdesk.upkeep.forget.in_chat import asks_to_forget
+from nightdesk.forget.in_chat import asks_to_forget
+from nightdesk.prompting.focus import Focus
 from nightdesk.web.conversation import Turn
 from nightdesk.web.prose import prose
 from nightdesk.web.shapes import entry_json, question_json

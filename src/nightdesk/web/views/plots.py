@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from datetime import date, timedelta
 
-from nightdesk.affect.feelings import NOTICEABLE, Feeling, feelings
-from nightdesk.affect.fields import days_since, number
-from nightdesk.affect.strength import felt
 from nightdesk.agenda.presence import log_paths
+from nightdesk.inner.affect.feelings import NOTICEABLE, Feeling, feelings
+from nightdesk.inner.affect.fields import days_since, number
+from nightdesk.inner.affect.strength import felt
 from nightdesk.memory.strength import HALF_LIFE_DAYS, usefulness
 from nightdesk.sleep.archive import archived
 from nightdesk.store.layout import MEMORY

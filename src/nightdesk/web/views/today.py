@@ -10,7 +10,7 @@ from nightdesk.agenda.jobs import BUILT_INS
 from nightdesk.agenda.overview import Row, overview
 from nightdesk.errors import UsageError
 from nightdesk.memory.words import clip
-from nightdesk.present.brief import morning_brief
+from nightdesk.prompting.brief import morning_brief
 from nightdesk.web.prose import prose
 from nightdesk.web.shapes import question_json
 from nightdesk.web.views.chat import ANSWERS

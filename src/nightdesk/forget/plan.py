@@ -1,0 +1,232 @@
+"""Finds what a forget would erase: whole entries with the words, and all that was made from them."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+
+from nightdesk.desk import Desk
+from nightdesk.errors import UsageError
+from nightdesk.forget import history, tombstones
+from nightdesk.forget.documents import search_documents, with_pages
+from nightdesk.forget.objects import open_objects
+from nightdesk.forget.redact import (
+    Redaction,
+    doomed_entries,
+    is_erasable,
+    is_markdown,
+    redact,
+    says,
+    shipped,
+    text_of,
+)
+from nightdesk.forget.target import Target
+from nightdesk.forget.traces import already_sent, state_with_it
+from nightdesk.memory.words import content_words
+from nightdesk.notices import progress
+from nightdesk.privacy.corrections import wording
+from nightdesk.privacy.labels import Origin, origin_of
+from nightdesk.sources import provenance
+from nightdesk.sources.formats import BINARY, has_suffix
+from nightdesk.store import layout
+from nightdesk.store.documents import Document, Entry
+from nightdesk.store.files import read_bytes
+from nightdesk.store.history import commits
+from nightdesk.store.mind import Mind
+
+_SHOWN_CHARACTERS = 110
+_NOT_NOTES = (".git", layout.STATE, ".venv", "node_modules", "__pycache__")
+
+
+@dataclass(frozen=True)
+class Match:
+    path: str
+    line: int  # 0: the whole file
+    text: str
+    derived: bool = False  # it lacks the words, but belongs with something that has them
+
+
+@dataclass(frozen=True)
+class Plan:
+    target: Target
+    files: dict[str, Redaction]
+    state: list[str]  # files in .nightdesk/
+    old_versions: int  # in git; counted only when history was searched
+    sent: list[str]
+    left: list[str]  # files with the words that forget cannot or may not edit
+    pages: dict[str, str] = field(default_factory=dict)  # where in a document they are
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.files or self.state or self.old_versions)
+
+    @property
+    def matches(self) -> list[Match]:
+        found = []
+        for path, cut in self.files.items():
+            found += [Match(path, 0, "the whole file")] if cut.content is None else []
+            found += [Match(path, e.line, e.text, not says(self.target, e)) for e in cut.entries]
+            found += [Match(path, number, line) for number, line in cut.lines]
+        return sorted(found, key=lambda match: (match.path, match.line))
+
+    @property
+    def summary(self) -> str:
+        """What the owner is shown before being asked."""
+        rows = []
+        for match in self.matches:
+            text = " ".join(match.text.split())
+            text = text if len(text) <= _SHOWN_CHARACTERS else f"{text[: _SHOWN_CHARACTERS - 1]}…"
+            note = " (linked)" if match.derived and self.target.text else ""
+            rows.append(f"{match.path}:{match.line}{note}  {text}" if match.line else f"{match.path}  ({text})")
+        rows += [f"{layout.STATE}/{name}  (what it holds of this)" for name in self.state]
+        rows += [f"git history  ({self.old_versions} file versions)"] if self.old_versions else []
+        return "\n".join([*rows, *(f"Stays: {line}" for line in with_pages(self.left, self.pages))])
+
+
+def find(desk: Desk, text: str, in_history: bool = False) -> Plan:
+    target = Target(text.strip())
+    letters = "".join(target.tokens)
+    if len(letters) < 2 and letters.isascii():
+        raise UsageError("Say what to forget: a name, a number or a few words, as they were written.")
+    holders, unread = search_documents(desk.mind, desk.recall, target)
+    plan = survey(desk.mind, target, in_history)
+    named = {*plan.files, *plan.left}
+    left = [*plan.left, *(path for path in holders if path not in named)]
+    left += [f"{path} (not searched in full: `nightdesk index` says why)" for path in unread if path not in named]
+    return replace(plan, left=left, pages=holders)
+
+
+def find_reworded(desk: Desk, text: str) -> Plan:
+    """For a sentence that stands nowhere as it was typed: the owner's entries that have all of its main words."""
+    mind, wanted = desk.mind, content_words(text)
+    entries = (entry for path in mind.markdown_files() for entry in mind.document(path).entries)
+    alike = [e for e in entries if origin_of(e) is Origin.OWNER and len(wanted) > 1 and wanted <= content_words(e.text)]
+    return find_refs(desk, [ref for entry in alike for ref in (entry.ref, *(entry.sources if _is_fact(entry) else ()))])
+
+
+def find_refs(desk: Desk, refs: Iterable[str], in_history: bool = False) -> Plan:
+    """For entries that are known already: the last message, or another machine's tombstones."""
+    return survey(desk.mind, Target(refs=set(refs)), in_history)
+
+
+def survey(mind: Mind, target: Target, in_history: bool) -> Plan:
+    """Follows sources until nothing more is found. `target` grows with what is."""
+    paths = _files(mind)
+    documents = [mind.document(path) for path in paths if is_erasable(path) and is_markdown(path)]
+    _follow(target, documents)
+    old_versions = _follow_history(mind, target, documents) if in_history else 0
+    # A stock reply that also stands elsewhere is no trace of what is forgotten.
+    target.quotes -= {wording(e.text) for document in documents for e in document.entries if e.ref not in target.refs}
+    files, left = {}, _claim_written_files(mind, target)
+    for path in paths:
+        try:
+            too_big = (mind.root / path).stat().st_size > layout.MAX_FILE_BYTES
+            content = b"\0" if too_big else (mind.root / path).read_bytes()
+        except OSError as error:
+            left.append(f"{path} (not searched: {error.strerror})")
+            continue
+        if is_erasable(path) and (redaction := redact(target, path, content)):
+            files[path] = redaction
+        elif too_big and not (path.startswith("workspace/") and has_suffix(path, BINARY)):  # the index has those
+            left.append(f"{path} (not searched: over {layout.MAX_FILE_BYTES // 2**20} MB)")
+        elif _is_beyond_reach(target, path, content):
+            left.append(path)
+    return Plan(target, files, state_with_it(mind, target), old_versions, already_sent(mind, target), left)
+
+
+def _claim_written_files(mind: Mind, target: Target) -> list[str]:
+    """A workspace file that a model made from it goes too. Returns those that are also the owner's work, and stay."""
+    shared = []
+    for entry in mind.document(provenance.PATH).entries:
+        path = entry.text
+        if target.refs.isdisjoint(entry.sources) or not path.startswith("workspace/"):
+            continue
+        writers = {commit.by_owner for commit in commits(mind, -1, "--", path)}
+        if writers == {False} and not mind.git.changed([path]):
+            target.files.add(path)
+        elif (mind.root / path).is_file():
+            target.files.discard(path)
+            shared.append(f"{path} (a model wrote in it with this in view, and so did you)")
+    return shared
+
+
+def _is_beyond_reach(target: Target, path: str, content: bytes) -> bool:
+    text = text_of(content)
+    if text is None:
+        return target.is_in(content.decode("ascii", "replace"))
+    return not is_erasable(path) and path != tombstones.PATH and target.is_in(text)
+
+
+def _files(mind: Mind) -> list[str]:
+    def walk(top: str) -> Iterator[str]:
+        for parent, folders, names in os.walk(mind.root / top):
+            folders[:] = [folder for folder in folders if folder not in _NOT_NOTES]
+            base = os.path.relpath(parent, mind.root).replace(os.sep, "/")
+            yield from (f"{base}/{name}" for name in names)
+
+    def is_ours(path: str) -> bool:
+        """A link is followed only where recall follows it."""
+        return (mind.root / path).is_file() and (is_markdown(path) or not (mind.root / path).is_symlink())
+
+    def is_unchanged(path: str) -> bool:
+        return path in shipped() and shipped()[path] == read_bytes(mind.root / path)
+
+    tops = [child.name for child in mind.root.iterdir() if child.name not in _NOT_NOTES]
+    return sorted(path for top in tops for path in (top, *walk(top)) if is_ours(path) and not is_unchanged(path))
+
+
+def _follow(target: Target, documents: list[Document]) -> None:
+    entries = [entry for document in documents for entry in document.entries]
+    made_from: dict[str, list[Entry]] = {}
+    for entry in entries:
+        for source in entry.sources:
+            made_from.setdefault(source, []).append(entry)
+    known = -1
+    while known != len(target.refs):
+        known = len(target.refs)
+        found = [entry for document in documents for entry in doomed_entries(target, document)]
+        _add_origins(target, found)
+        while found:
+            entry = found.pop()
+            _take(target, entry)
+            found += made_from.pop(entry.ref, [])
+
+
+def _add_origins(target: Target, found: list[Entry]) -> None:
+    """A fact restates what the owner said, perhaps in other words. Left behind, that would be promoted again."""
+    refs = target.refs | {entry.ref for entry in found}
+    for entry in found:
+        if _is_fact(entry) and refs.isdisjoint(entry.sources) and says(target, entry):
+            target.refs.update(entry.sources)
+
+
+def _is_fact(entry: Entry) -> bool:
+    return (entry.path == layout.MEMORY or entry.path.startswith("memory/archive/")) and not entry.speaker
+
+
+def _take(target: Target, entry: Entry) -> None:
+    target.refs.add(entry.ref)
+    target.quotes.add(wording(entry.text))
+    if entry.path.startswith("cron/"):  # what a job produced names the job as its source
+        target.refs.add(f"job:{PurePosixPath(entry.path).stem}")
+    if (attachment := entry.meta.get("media", "")).startswith("memory/media/"):
+        target.files.add(attachment)
+
+
+def _follow_history(mind: Mind, target: Target, documents: list[Document]) -> int:
+    """An entry that was edited or deleted long ago may be the only link to a paraphrase."""
+    with open_objects(mind) as objects:
+        versions = history.versions(mind, objects)
+        affected: set[tuple[str, str]] = set()
+        known = -1
+        while known != len(target.refs):
+            known = len(target.refs)
+            with progress("Searching history", len(versions)) as advance:
+                for path, blob in versions:
+                    if redaction := redact(target, path, objects.read(blob)[1]):
+                        affected.add((path, blob))
+                        for entry in redaction.entries:
+                            _take(target, entry)
+                    advance(1)
+            _follow(target, documents)
+    return len(affected)

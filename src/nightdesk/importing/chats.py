@@ -1,0 +1,101 @@
+"""Files conversations as daily logs, with their own dates and speakers."""
+
+import json
+from collections.abc import Callable
+from datetime import datetime
+from itertools import count
+
+from nightdesk.importing.chat_exports import ASSISTANT, ATTACHMENT, USER, Conversation, Said, conversations
+from nightdesk.importing.haul import NOTES, Haul
+from nightdesk.importing.loose import as_dict, as_text, as_time
+from nightdesk.importing.source import LARGEST_FILE, READ_ERRORS, SourceFile
+from nightdesk.privacy.labels import Origin
+from nightdesk.privacy.secrets import mask
+from nightdesk.store import markup
+from nightdesk.store.records import OWNER, Entry
+
+LONGEST_MESSAGE = 1_000_000
+_FULL_LOG_BYTES = 4 * 2**20
+
+
+def import_chats(haul: Haul, file: SourceFile, advance: Callable[[int], None]) -> None:
+    for conversation in conversations(file, haul.mind.clock.zone, haul.report, advance):
+        haul.report.source = {"chatgpt": "a ChatGPT export", "claude": "a Claude export"}[conversation.service]
+        if all(haul.has_seen(conversation.key, said.key) for said in conversation.messages):
+            haul.report.known += len(conversation.messages)
+        else:
+            _file_conversation(haul, file, conversation)
+
+
+def import_history(haul: Haul, file: SourceFile) -> None:
+    """nanobot's history.jsonl holds its own summaries, so none of it counts as the owner's words."""
+    zone = haul.mind.clock.zone
+    try:
+        with file.open() as stream:
+            for line in iter(lambda: stream.readline(LARGEST_FILE), b""):
+                try:
+                    record = as_dict(json.loads(line.decode("utf-8-sig", "replace"))) if line.strip() else None
+                except (ValueError, RecursionError):
+                    record = {}
+                if record is None:
+                    continue
+                text = as_text(record.get("content"))
+                if not 0 < len(text) <= LONGEST_MESSAGE:
+                    haul.report.skip(file.name, "a line that holds no readable record")
+                elif haul.is_new("nanobot", record.get("cursor"), record.get("timestamp"), text):
+                    when = as_time(record.get("timestamp"), zone) or file.modified
+                    marked, meta = haul.mark(haul.classifier.judge(text)), {"origin": Origin.ASSISTANT.value}
+                    _log(haul, "nanobot", when, _lines(when, "nanobot", mask(text), marked, meta))
+                    haul.report.added["message"] += 1
+    except READ_ERRORS as error:
+        haul.report.skip(file.name, f"could not be read ({error})")
+
+
+def _file_conversation(haul: Haul, file: SourceFile, conversation: Conversation) -> None:
+    """A reply is made from all that came before it: it inherits the label, and is forgotten with its sources."""
+    service, title = conversation.service, mask(conversation.title)
+    private_so_far, sources, open_day = False, list[str](), None
+    told = ""
+    for said in conversation.messages:
+        if len(said.text) > LONGEST_MESSAGE:
+            haul.report.skip(file.name, f"a message of over {LONGEST_MESSAGE:,} characters")
+            continue
+        text, new = markup.tidy(mask(said.text, told)), haul.is_new(conversation.key, said.key)
+        if said.role == ASSISTANT:
+            private = private_so_far or bool(haul.classifier.certain(text))
+        else:
+            verdict, told = haul.classifier.judge(said.text), said.text
+            private, private_so_far = verdict.private and verdict.sure, private_so_far or verdict.private
+        speaker = {USER: OWNER, ASSISTANT: service}.get(said.role, said.role)
+        ref = Entry(str(said.when.date()), 0, 0, text, speaker=speaker, time=f"{said.when:%H:%M}").ref
+        if new and text:
+            lines = [] if open_day == said.when.date() else ["", f"## Conversation at {said.when:%H:%M}", ""]
+            if title and said is conversation.messages[0]:
+                # As an entry, unlike a heading or a file's name, the title can be labelled and forgotten.
+                marked = private or haul.mark(haul.classifier.judge(conversation.title))
+                lines += _lines(said.when, service, f"Title: {title}", marked, {"from": ref})
+            lines += _lines(said.when, speaker, text, private or None, _lineage(said, sources))
+            _log(haul, service, said.when, lines)
+            open_day = said.when.date()
+            haul.report.added["message"] += 1
+            haul.report.private += private
+        sources = [ref] if said.role == ASSISTANT else [*sources, ref]
+    haul.report.added["conversation"] += open_day is not None
+
+
+def _lineage(said: Said, sources: list[str]) -> dict[str, str]:
+    if said.role == ASSISTANT:
+        return {"from": ",".join(dict.fromkeys(sources))}
+    return {"origin": Origin.OUTSIDE.value} if said.role == ATTACHMENT else {}
+
+
+def _lines(when: datetime, speaker: str, text: str, marked: bool | None, meta: dict[str, str]) -> list[str]:
+    return markup.bullet(text, marked, meta, f"{when:%H:%M} {speaker}: ")
+
+
+def _log(haul: Haul, service: str, when: datetime, lines: list[str]) -> None:
+    parts = (f"{NOTES}/{service}/{when.date()}{f'-part{n}' if n > 1 else ''}.md" for n in count(1))
+    path, size = next((path, size) for path in parts if (size := haul.size(path)) < _FULL_LOG_BYTES)
+    if not size:
+        lines = [f"# {when.date()}", *([""] if lines[0] else []), *lines]
+    haul.append(path, "".join(f"{line}\n" for line in lines).encode())

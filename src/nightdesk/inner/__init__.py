@@ -1,0 +1,1 @@
+"""Tone, feelings and lessons. They join a turn through its hooks."""

@@ -1,0 +1,1 @@
+"""Words, stems and negation, with each language's words kept as data."""

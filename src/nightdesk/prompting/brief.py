@@ -1,0 +1,103 @@
+"""The morning brief: today's events, reminders and tasks, open promises, and what the night changed. It needs no model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+
+from nightdesk.agenda import calendars
+from nightdesk.agenda.presence import last_contact
+from nightdesk.desk import Desk
+from nightdesk.inner.identity.record import open_promises
+from nightdesk.memory.lists import due_items
+from nightdesk.memory.words import clip
+from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.store.documents import parse
+from nightdesk.store.encoding import NotText, decode
+from nightdesk.store.git import PROGRAM
+from nightdesk.store.layout import MEMORY
+from nightdesk.store.mind import Mind
+from nightdesk.store.records import Entry
+
+_MOST_LINES = 8
+_MOST_COMMITS = 8
+_AT_THE_OWNERS_WORD = ("Chat", "Remember", "Start the mind", "Forget", "Undo", "Import")
+_PROMISE_STAYS_OPEN = timedelta(days=14)
+_NIGHT_PATHS = (MEMORY, "dreams", "memory/archive", "memory/specialists")
+
+
+def personal(text: str, *parts: Labelled) -> Labelled:
+    """A summary of the owner's days is private, whatever each line of it is."""
+    return replace(derive(text, *parts), private=True)
+
+
+def quoted(entry: Entry, prefix: str = "") -> Labelled:
+    return Labelled(f"{prefix}{clip(entry.text, 140)}", True, Origin.ASSISTANT, (entry.ref,))
+
+
+def in_sections(sections: dict[str, Sequence[Labelled]]) -> Labelled | None:
+    """None if they are all empty."""
+    lines = []
+    for title, parts in sections.items():
+        if parts:
+            more = [f"- and {len(parts) - _MOST_LINES} more"] * (len(parts) > _MOST_LINES)
+            lines += [f"{title}:", *(f"- {part.text}" for part in parts[:_MOST_LINES]), *more]
+    return personal("\n".join(lines), *(part for parts in sections.values() for part in parts)) if lines else None
+
+
+def morning_brief(desk: Desk) -> Labelled | None:
+    """Feeds are taken as they were last fetched, so that the owner never waits for the network."""
+    mind, now = desk.mind, desk.mind.clock.now()
+    calendars.refresh(mind, None)
+    today = calendars.between(mind, now, datetime.combine(now.date() + timedelta(1), time(), now.tzinfo))
+    return in_sections(
+        {
+            "Today": [derive(f"{each.clock} {clip(each.title.text, 140)}", each.title) for each in today],
+            "Due": _due(mind, now.date()),
+            "Open promises": promises(mind),
+            "Overnight (`review` has the details)": _overnight(mind, now),
+        }
+    )
+
+
+def _due(mind: Mind, today: date) -> list[Labelled]:
+    """Today's first, so that a pile of overdue items cannot hide them."""
+    items = reversed(due_items(mind, today))
+    return [replace(quoted(item.entry), text=clip(item.text, 140) + item.due_note(today)) for item in items]
+
+
+def promises(mind: Mind) -> list[Labelled]:
+    """The assistant's own, and those that the owner has lately made."""
+    earliest = str((mind.clock.now() - _PROMISE_STAYS_OPEN).date())
+    owners = [
+        entry
+        for entry in mind.document(MEMORY).entries
+        if any("promise" in heading.lower() for heading in entry.headings) and entry.meta.get("since", "") >= earliest
+    ]
+    return [quoted(entry) for entry in owners] + [quoted(entry, "I said: ") for entry in open_promises(mind)]
+
+
+def _overnight(mind: Mind, now: datetime) -> list[Labelled]:
+    """What jobs have done to memory since ten last night, or since the owner's last words if those came earlier."""
+    contact, evening = last_contact(mind), now.replace(hour=22, minute=0) - timedelta(days=1)
+    since = min(contact.at + timedelta(minutes=1), evening) if contact else evening
+    window = (f"--since={since.isoformat()}", f"--until={now.isoformat()}", f"--max-count={_MOST_COMMITS}")
+    log = mind.git.call("log", *window, f"--author={PROGRAM[1]}", "--format=%H %s", "--reverse", "--", *_NIGHT_PATHS)
+    learned: list[Labelled] = []
+    other_work: dict[str, Labelled] = {}
+    for commit, _, subject in (line.partition(" ") for line in log.stdout.decode(errors="replace").splitlines()):
+        if subject.startswith(_AT_THE_OWNERS_WORD):
+            continue
+        added = _facts_at(mind, commit) - _facts_at(mind, f"{commit}^")
+        # Quoted from today's file, so that what has been forgotten since stays forgotten.
+        if facts := [quoted(entry, "Learned: ") for entry in mind.document(MEMORY).entries if entry.ref in added]:
+            learned += facts
+        else:
+            other_work[subject] = personal(subject)
+    return [*learned, *other_work.values()]
+
+
+def _facts_at(mind: Mind, commit: str) -> set[str]:
+    try:
+        return {entry.ref for entry in parse(MEMORY, decode(mind.git.show(commit, MEMORY) or b"")).entries}
+    except NotText:
+        return set()

@@ -1,0 +1,128 @@
+"""Carries inbox messages to the desktop, and through Apprise to a phone or mailbox."""
+
+import html
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from nightdesk.agenda.inbox import Delivery
+from nightdesk.desk import Desk
+from nightdesk.errors import NightdeskError, PrivacyRefusal
+from nightdesk.notices import printable, warn
+from nightdesk.privacy.labels import Labelled, fixed
+from nightdesk.scheduler import alerts
+from nightdesk.store.lock import Busy
+from nightdesk.store.mind import Mind
+from nightdesk.store.records import Entry
+
+TITLE = "Nightdesk"
+WAITING = fixed("Something is waiting for you in Nightdesk.")
+_STATE = "notifying"
+_RETRY_SECONDS = (60, 300, 1500)
+_TOO_OLD = timedelta(days=1)
+_MOST_AT_ONCE = 5
+_APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
+
+
+def may_disturb(mind: Mind, message: Delivery) -> bool:
+    try:
+        return message.reminder or not mind.settings.rhythm.is_quiet(mind.clock.now())
+    except NightdeskError:  # the message may be the very one that tells of the typo in the settings
+        return True
+
+
+def announce(desk: Desk) -> None:
+    show_on_desktop(desk)
+    send_out(desk)
+
+
+def show_on_desktop(desk: Desk) -> None:
+    with suppress(Busy), desk.mind.lock("desktop-notifications", wait=False):
+        waiting = _waiting(desk, "desktop")
+        for message in [message for message in waiting if not _is_stale(desk.mind, message)][-_MOST_AT_ONCE:]:
+            _pop_up(printable(str(message))[:500])
+        desk.inbox.mark_sent(waiting, "desktop")
+
+
+def has_mail(desk: Desk) -> bool:
+    waiting = _waiting(desk, "apprise")
+    return bool(waiting) and desk.mind.clock.now().timestamp() >= _attempts(desk.mind).get("retry_at", 0)
+
+
+def send_out(desk: Desk) -> None:
+    """An address that fails is tried again later; the others are not told twice."""
+    if not has_mail(desk):
+        return
+    with suppress(Busy), desk.mind.lock("apprise", wait=False):
+        for message in _waiting(desk, "apprise"):
+            if not _is_stale(desk.mind, message) and not _send(desk, message):
+                return
+            desk.inbox.mark_sent([message], "apprise")
+
+
+def _waiting(desk: Desk, channel: str) -> list[Delivery]:
+    unsent = [message for message in desk.inbox.unsent() if channel in message.channels]
+    return sorted((message for message in unsent if may_disturb(desk.mind, message)), key=lambda m: not m.reminder)
+
+
+def _is_stale(mind: Mind, message: Delivery) -> bool:
+    """A reminder goes out even if an open chat has shown it: its owner may have left the desk."""
+    return (message.read and not message.reminder) or mind.clock.now() - message.delivered > _TOO_OLD
+
+
+def _send(desk: Desk, message: Delivery) -> bool:
+    """False if it is to be tried again."""
+    mind, body, causes = desk.mind, _fit_to_leave(desk, message), []
+    attempts = _attempts(mind)
+    served: list[int] = attempts.get("served", []) if attempts.get("key") == message.key else []
+    for number, address in enumerate(mind.settings.rhythm.notify):
+        try:
+            if number not in served:
+                _notify(desk, os.path.expandvars(address), body)
+                served.append(number)
+        except NightdeskError as error:
+            causes.append(str(error))
+    failures = attempts.get("failures", 0)
+    if causes and failures < len(_RETRY_SECONDS):
+        warn(causes[0])
+        retry_at = mind.clock.now().timestamp() + _RETRY_SECONDS[failures]
+        mind.state.write(_STATE, {"key": message.key, "served": served, "failures": failures + 1, "retry_at": retry_at})
+        return False
+    if causes:
+        alerts.tell(desk, "health", alerts.health_alert(mind, f"{causes[0]} Check `rhythm.notify` in the settings."))
+    # Once an address is given up on, it no longer holds up the others.
+    mind.state.write(_STATE, {"failures": failures if causes else 0})
+    return True
+
+
+def _notify(desk: Desk, address: str, body: Labelled) -> None:
+    try:
+        desk.gate.notify([address], TITLE, body)
+    except PrivacyRefusal:
+        desk.gate.notify([address], TITLE, WAITING)
+
+
+def _fit_to_leave(desk: Desk, message: Delivery) -> Labelled:
+    as_entry = Entry(f"cron/{message.job}.md", 1, 1, message.text.text)
+    if message.text.private or desk.classifier.judge_entry(as_entry).private:
+        return WAITING
+    return replace(message.text, text=str(message))
+
+
+def _attempts(mind: Mind) -> dict[str, Any]:
+    return mind.state.read(_STATE, {})
+
+
+def _pop_up(text: str) -> None:
+    if sys.platform == "darwin":
+        command = ["osascript", *(part for line in _APPLESCRIPT for part in ("-e", line)), TITLE, text]
+    else:  # notify-send reads its body as markup, with backslash escapes
+        command = ["notify-send", "--app-name", TITLE, "--", TITLE, html.escape(text, False).replace("\\", "\\\\")]
+    if shutil.which(command[0]):
+        with suppress(OSError, subprocess.TimeoutExpired):
+            subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, timeout=5)

@@ -1,0 +1,63 @@
+"""Turns that nobody is waiting for: a job's prompt, the heartbeat's items, another program's event."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from nightdesk.desk import Desk
+from nightdesk.errors import NightdeskError, UsageError
+from nightdesk.notices import warn
+from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.privacy.secrets import mask
+from nightdesk.scheduler.giving_way import giving_way
+from nightdesk.turn.event import Event
+from nightdesk.turn.turn import take_turn
+
+_ALL_IS_WELL = re.compile(r"[*_`]*HEARTBEAT[\\_ ]+OK\b[*_`.!]*", re.IGNORECASE)
+_SMALL_TALK = 300
+# Models often say it in their own words. Only a reply that says nothing else counts.
+_NOTHING_NEW = re.compile(
+    r"(?:\W*(?:all (?:is )?(?:well|good|clear|fine)|everything (?:is|looks) (?:fine|good|ok(?:ay)?|in order)"
+    r"|(?:there is )?nothing (?:new |else )?(?:to report|needs (?:your |the owner['’]s )?attention)"
+    r"|no action (?:is )?(?:needed|required))(?: right now| at this time| today)?)+\W*",
+    re.IGNORECASE,
+)
+
+
+def consult(
+    desk: Desk, kind: Literal["job", "heartbeat", "system"], name: str, request: Labelled, tools: Sequence[str]
+) -> Labelled | None:
+    """The reply, or None if the model has nothing to tell. Raises if no model answered."""
+    event = Event(request.text, kind, name, tuple(tools), private=request.private or None, sources=request.sources)
+    outcome = take_turn(desk, event)
+    if outcome.route == "none":
+        raise NightdeskError(f"No model could take it: {outcome.reason.rstrip('.')}.")
+    text = worth_telling(outcome.reply.text)
+    return derive(text, outcome.reply, request) if text else None
+
+
+def worth_telling(reply: str) -> str:
+    """HEARTBEAT_OK at either end of a short reply means silence. Anywhere else it is only taken out."""
+    reply = reply.strip()
+    rest = _ALL_IS_WELL.sub("", reply).strip()
+    at_an_end = any(found.start() == 0 or found.end() == len(reply) for found in _ALL_IS_WELL.finditer(reply))
+    return "" if len(rest) <= _SMALL_TALK and (at_an_end or _NOTHING_NEW.fullmatch(rest)) else rest
+
+
+def report_event(desk: Desk, text: str) -> Labelled | None:
+    """What the owner is told of it. With no model to weigh the event, that is the event itself."""
+    event = desk.classifier.label(text, Origin.OUTSIDE)
+    event = replace(event, text=mask(event.text))
+    try:
+        with giving_way(desk):
+            told = consult(desk, "system", "event", event, ())
+    except UsageError:
+        raise
+    except NightdeskError as error:
+        warn(f"{error} The event goes to the inbox as it is.")
+        told = event
+    if told:
+        desk.inbox.deliver("event", told)
+        desk.bulletin.post("event", told)
+    return told

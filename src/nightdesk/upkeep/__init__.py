@@ -1,1 +1,0 @@
-"""Upkeep of a whole mind: forget, import, export and sync."""
