@@ -1,0 +1,36 @@
+"""Cuts text: into sentences, to a length, or down to the writer's own words."""
+
+import re
+
+READ_CHARACTERS = 1200
+_NOT_THE_OWNERS_VOICE = re.compile(
+    r"```.*?(?:```|\Z)|`[^`\n]*`|https?://\S+|^>[^\n]*\n|(?<=[Tt]ranslate )[\"'“][^\n]*[\"'”]", re.S | re.M
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[A-Z][a-z]\.)(?<!\bMrs\.)\s+|\n")
+
+
+def plain(text: str) -> str:
+    """On one line, with single spaces and straight apostrophes."""
+    return " ".join(text.replace("’", "'").split())
+
+
+def sentences(text: str) -> list[str]:
+    """A full stop after a short capitalised word, as in "Dr. Rao", ends none."""
+    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
+
+
+def clip(text: str, limit: int) -> str:
+    """One line of at most about `limit` characters, cut between words."""
+    line = " ".join(text[: limit * 4].split())
+    if len(line) <= limit and len(text) <= limit * 4:
+        return line
+    cut = line[:limit]
+    return (cut.rpartition(" ")[0] or cut) + "…"
+
+
+def own_words(text: str) -> str:
+    """The message without pasted code, links and quotations; of a long one, its two ends."""
+    text = _NOT_THE_OWNERS_VOICE.sub(" ", text.replace("\u2019", "'"))
+    if len(text) > READ_CHARACTERS:
+        text = f"{text[: READ_CHARACTERS // 2]} {text[-READ_CHARACTERS // 2 :]}"
+    return " ".join(text.split())
