@@ -17,7 +17,7 @@ import yaml
 from recording import Recorder, records, replay
 
 from nightdesk.assistant import Assistant
-from nightdesk.inner.identity.reflection import reflect
+from nightdesk.inner.reflection import reflect
 from nightdesk.models.protocol import Message, Request
 from nightdesk.privacy.labels import fixed
 from nightdesk.sleep.dreams.dream import dream

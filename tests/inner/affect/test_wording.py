@@ -1,9 +1,9 @@
 import pytest
 
 from nightdesk.inner.affect.corrections import corrects, gist, is_general, is_passing
-from nightdesk.inner.affect.proposals import finished
-from nightdesk.inner.affect.reactions import is_pleased, says_solved
 from nightdesk.inner.affect.wording import contrary, grounded, stems, subjects
+from nightdesk.inner.reactions import is_pleased, says_solved
+from nightdesk.inner.schemas import finished
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from nightdesk.cli.call import Call, Commands
 from nightdesk.errors import NightdeskError, UsageError
 
 if TYPE_CHECKING:
-    from nightdesk.inner.affect.tone.reading import Tone
+    from nightdesk.inner.tone.scoring import Tone
 
 Item = TypeVar("Item")
 
@@ -50,25 +50,26 @@ def register(commands: Commands) -> None:
 
 
 def tone(call: Call) -> None:
-    from nightdesk.inner.affect import troubles
-    from nightdesk.inner.affect.tone import window
+    from nightdesk.conversations.conversation import editing, latest
+    from nightdesk.inner.tone import troubles, window
 
     mind, args = call.mind, call.args
     if args.text:
         if args.set or args.reset:
             raise UsageError("Give either TEXT to read, or --set and --reset to correct the present reading.")
         for text in call.texts(args.text):
-            _show_tone(call, window.alone(text, mind.clock.now()))
+            _show_tone(call, window.alone(call.desk.encoder, text, mind.clock.now()))
         return
     values = dict(_correction(given, window.NAMES) for given in args.set)
     if not mind.settings.inner.tone:
         raise NightdeskError("Tone is not being read. Set `inner.tone` to true in nightdesk.yaml.")
     if args.reset:
-        window.reset(mind)
+        with editing(mind) as conversation:
+            window.reset(mind, conversation.tone)
     if args.reset or values.get("frustration", 1) < 0.5:
         troubles.dismiss(mind)
     window.correct(mind, values)
-    _show_tone(call, window.present(mind))
+    _show_tone(call, window.current(mind, latest(mind).tone))
 
 
 def _correction(given: str, names: Sequence[str]) -> tuple[str, float]:
@@ -85,24 +86,25 @@ def _show_tone(call: Call, reading: Tone) -> None:
 
 
 def show_self(call: Call) -> None:
-    from nightdesk.inner.identity import how_tos, record
-    from nightdesk.inner.identity.overview import described, overview
+    from nightdesk.inner.lessons import how_tos
+    from nightdesk.inner.overview import described, overview
     from nightdesk.memory.entries import remove_entry
+    from nightdesk.memory.promises import open_promises
 
     mind, args = call.mind, call.args
     if args.action == "skill":
         how_to = _numbered(mind.document(how_tos.PATH).entries, args.number, "how-to")
         if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,63}", args.name or ""):
             raise UsageError("Name the skill with a-z, 0-9 and hyphens, as in `self skill 1 clear-printer-queue`.")
-        path = how_tos.make_skill(call.desk, how_to, args.name)
+        path = how_tos.make_skill(mind, call.desk.classifier, how_to, args.name)
         call.emit({"path": path}, f"Wrote {path}.")
     elif args.action == "done":
-        promise = _numbered(record.open_promises(mind), args.number, "open promise")
+        promise = _numbered(open_promises(mind), args.number, "open promise")
         with mind.change("Close a promise") as change:
             remove_entry(change, promise)
         call.emit({"closed": promise.text}, f"Closed: {promise.text}")
     else:
-        view = overview(call.desk)
+        view = overview(mind)
         call.emit(view, described(view))
 
 
@@ -116,7 +118,7 @@ def _numbered(items: Sequence[Item], number: int | None, what: str) -> Item:
 
 def dream(call: Call) -> None:
     from nightdesk.sleep.dreams import dream as dreaming
-    from nightdesk.sleep.dreams import journal, keeping, portrait
+    from nightdesk.sleep.dreams import dream_journal, keeping, portrait
 
     action, words = call.args.action, call.args.words
     if action is None:
@@ -125,22 +127,22 @@ def dream(call: Call) -> None:
     elif action == "react":
         if not (text := "\n".join(call.texts(words)).strip()):
             raise UsageError('Say what you make of the portrait, as in `dream react "too gloomy"`.')
-        portrait.react(call.desk, text)
+        portrait.react(call.mind, call.desk.classifier, text)
         call.emit({"path": portrait.REACTIONS}, "Noted for the next dream.")
     elif action == "show":
-        path = journal.journal_of(call.mind, " ".join(words))
+        path = dream_journal.journal_of(call.mind, " ".join(words))
         _show_dream(call, path, path)
     elif not words or not re.fullmatch(r"[0-9]{1,6}", words[0]):
         raise UsageError("Give the idea's number, as in `dream keep 1`. `dream show` lists them.")
     else:
-        text = keeping.keep_idea(call.desk, journal.journal_of(call.mind, " ".join(words[1:])), int(words[0]))
+        text = keeping.keep_idea(call.mind, call.desk.classifier, dream_journal.journal_of(call.mind, " ".join(words[1:])), int(words[0]))
         call.emit({"path": "MEMORY.md", "text": text}, f"In MEMORY.md: {text}")
 
 
 def _show_dream(call: Call, summary: str, path: str | None) -> None:
     from itertools import groupby
 
-    from nightdesk.sleep.dreams.journal import ideas, journals
+    from nightdesk.sleep.dreams.dream_journal import ideas, journals
 
     found, lines = ideas(call.mind, path) if path else [], [summary]
     for headings, entries in groupby(call.mind.document(path).entries if path else (), lambda entry: entry.headings):

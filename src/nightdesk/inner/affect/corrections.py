@@ -2,7 +2,7 @@
 
 import re
 
-from nightdesk.inner.affect.tone.signs import own_words
+from nightdesk.inner.tone.signs import own_words
 from nightdesk.memory.vocabulary import WEEKDAY
 
 _ORDER = (

@@ -1,0 +1,1 @@
+"""The assistant's simulated feelings: how they are appraised, kept and dropped."""

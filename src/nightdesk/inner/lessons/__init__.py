@@ -1,0 +1,1 @@
+"""Rules and how-tos learned from the owner's corrections and from what worked."""

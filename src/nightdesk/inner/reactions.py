@@ -1,0 +1,25 @@
+"""How the owner took a reply: word that it worked, or thanks."""
+
+import re
+
+from nightdesk.inner.affect.corrections import corrects
+from nightdesk.inner.tone.signs import own_words
+
+_SOLVED = re.compile(
+    r"\b(?:(?:that|it|this) (?:\w+ly )?(?:worked|works|fixed|solved|did (?:it|the trick)|went through)"
+    r"|(?:works|working|fine|passing|passes) (?:now|again)|(?:fixed|solved|sorted|resolved|figured) (?:it|that|now)"
+    r"|(?:is|it'?s|all|problem|finally) (?:fixed|solved|sorted|resolved)|got it (?:working|to work))\b"
+)
+_UNSOLVED = re.compile(r"\b(?:not|never|nothing|none|if|until|hope|yesterday|before|but|how|why|whether)\b|n't|\?")
+_PLEASED = re.compile(r"\b(?:thanks(?! for nothing)|thank you|perfect|exactly|spot on|brilliant|much better|love it)\b")
+_DECLINED = re.compile(r"\b(?:no|not|but|anyway)\b|n't")
+
+
+def says_solved(text: str) -> bool:
+    sentences = re.findall(r"[^.!?]+[.!?]?", own_words(text).lower())
+    return any(_SOLVED.search(sentence) and not _UNSOLVED.search(sentence) for sentence in sentences)
+
+
+def is_pleased(text: str) -> bool:
+    said = own_words(text).lower()
+    return says_solved(text) or (bool(_PLEASED.search(said)) and not _DECLINED.search(said) and not corrects(text))
