@@ -42,7 +42,9 @@ def main(days):
         live(desk.mind, texts, days)
         desk.recall.count()
         for name, purge in (("forget", False), ("forget --purge", True)):
-            taken = seconds(lambda purge: erase(desk, find(desk, "Quillfeather", purge), purge), purge)
+            taken = seconds(
+                lambda purge: erase(desk, find(desk.mind, desk.recall, "Quillfeather", purge), purge), purge
+            )
             print(f"{name}: {taken:.1f} s, with {days * LINES_A_DAY:,} entries in {days} commits")
         desk.close()
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from nightdesk.agenda.header import HeaderError
+from nightdesk.store.frontmatter import HeaderError
 from nightdesk.agenda.jobs import read_job
 from nightdesk.agenda.when.questions import Unclear
 from nightdesk.agenda.when.reading import read_request
@@ -57,7 +57,7 @@ def imports(content, desk):
     source = desk.mind.root.parent / ("export.zip" if content.startswith(b"PK") else "export.json")
     source.write_bytes(content)
     with suppress(NightdeskError):
-        import_path(desk, source, dry_run=True)
+        import_path(desk.mind, desk.classifier, source, dry_run=True)
 
 
 _MESSAGE = {"author": {"role": "user"}, "create_time": 1714554840.5, "content": {"parts": ["Rye?", {"a": 1}]}}

@@ -12,21 +12,21 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from nightdesk.body import extras
-from nightdesk.body.caution import alarm, risk
 from nightdesk.body.commands import VERBS, Command, from_reply, from_written, quoted
 from nightdesk.body.eyes.locator import locate
-from nightdesk.body.eyes.reading import Phrase, Reader, Word
+from nightdesk.body.eyes.ocr import ScreenPhrase, TextReader, Word
 from nightdesk.body.eyes.shapes import find_shapes
 from nightdesk.body.eyes.sight import Sight
 from nightdesk.body.geometry import Box, Placement
 from nightdesk.body.hands.keys import chord
-from nightdesk.body.setbacks import Miss
+from nightdesk.body.risks import alarm, risk
+from nightdesk.body.step_errors import StepFailed
 
 
 def screen(*lines):
     boxes = [Box(10, 30 * row, 300, 30 * row + 16) for row in range(len(lines))]
     phrases = [
-        Phrase(tuple(Word(w, box) for w in line.split()), box, 95) for line, box in zip(lines, boxes, strict=True)
+        ScreenPhrase(tuple(Word(w, box) for w in line.split()), box, 95) for line, box in zip(lines, boxes, strict=True)
     ]
     return Sight(Image.new("RGB", (400, 400)), phrases, [], [], [])
 
@@ -98,7 +98,7 @@ def test_key_names(text, keys):
 def test_any_reply_is_a_miss_or_a_command_that_reads_back(verb, target, text):
     try:
         command = from_reply(f'{{"command": "{verb}", "target": {quoted(target)}, "text": {quoted(text)}}}')
-    except Miss:
+    except StepFailed:
         return
     assert from_written(str(command)) == command
 
@@ -119,7 +119,7 @@ def test_only_what_has_changed_is_read_again(needs, monkeypatch):
         return [phrase.text for phrase in reader.read(grey, find_shapes(grey))[0]]
 
     monkeypatch.setattr(subprocess, "run", counting)
-    reader = Reader("eng")
+    reader = TextReader("eng")
     read(10, "Harbour", "Lantern", "Meadow")
     assert read(25, "Harbour", "Orchard", "Meadow") == ["Harbour", "Orchard", "Meadow"]
     assert pages == [3, 1]

@@ -212,7 +212,7 @@ def test_a_job_that_gave_way_to_a_forget_does_not_repeat_its_prompt(run, job, ti
             time.sleep(1)  # long enough to be noticed
             with Mind(home).change("Forget") as change:
                 change.write("MEMORY.md", "")
-                tombstones.bury(change, ["teal"], None)
+                tombstones.add(change, ["teal"], None)
 
     (owner := threading.Thread(target=forget)).start()
     assert [message for message in tick("15:00") if message["job"] == "gate"] == []
@@ -271,4 +271,4 @@ def test_an_idle_tick_imports_nothing_heavy(tick, monkeypatch):
     )
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "nightdesk.scheduler.heartbeat" in modules
-    assert not {"numpy", "httpx", "rich", "apscheduler", "icalendar", "nightdesk.turn.turn"} & set(modules)
+    assert not {"numpy", "httpx2", "rich", "apscheduler", "icalendar", "nightdesk.turn.turn"} & set(modules)

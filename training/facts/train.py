@@ -12,10 +12,11 @@ from scipy.sparse import csr_matrix
 from sklearn.model_selection import GroupKFold, cross_val_predict
 from sklearn.svm import SVC
 
+from nightdesk.embedding.encoder import encoder
 from nightdesk.sleep.change.slots import slots_of
 from nightdesk.sleep.head.features import meaning, wording
-from nightdesk.sleep.head.machine import Machine, likeness
-from nightdesk.sleep.head.reading import LASTING, WEIGHTS, needed_encoder
+from nightdesk.sleep.head.kernel_machine import KernelMachine, likeness
+from nightdesk.sleep.head.prediction import LASTING, WEIGHTS, Head
 from nightdesk.sleep.picking.clauses import clauses
 from nightdesk.sleep.picking.prose import own_sentences
 
@@ -52,7 +53,8 @@ def main() -> None:
         for voice in voices(text)
         if labels or passes_the_rules(voice)
     ]
-    meanings = np.array([meaning(text, needed_encoder()) for text, _, _ in rows])
+    model = Head(encoder).encoder
+    meanings = np.array([meaning(text, model) for text, _, _ in rows])
     axes = np.linalg.eigh(meanings.T @ meanings)[1].T[-AXES:]
     meanings, wordings = meanings @ axes.T, csr_matrix(np.array([wording(text) for text, _, _ in rows]))
     kernel = likeness(meanings @ meanings.T, (wordings @ wordings.T).toarray()).astype(float)
@@ -72,7 +74,7 @@ def main() -> None:
     voting = votes.any(axis=1)
     sparse = wordings[voting]
     wording_parts = sparse.indptr[:-1], sparse.indices.astype(np.uint16), sparse.data
-    Machine(np.array(names), votes[voting], biases, axes, meanings[voting], *wording_parts).save(WEIGHTS)
+    KernelMachine(np.array(names), votes[voting], biases, axes, meanings[voting], *wording_parts).save(WEIGHTS)
 
 
 if __name__ == "__main__":

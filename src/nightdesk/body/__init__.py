@@ -1,1 +1,1 @@
-"""The body: eyes, ears, hands and the loop that works the desktop."""
+"""Works the desktop: reads the screen (eyes), transcribes sound (ears), and moves the mouse and types (hands)."""

@@ -4,32 +4,32 @@ import subprocess
 import sys
 import threading
 
-from nightdesk.body.attention import Attention
 from nightdesk.body.commands import CLICKS, Command
-from nightdesk.body.eyes.locator import Target, field_for
+from nightdesk.body.eyes.locator import ScreenTarget, field_for
 from nightdesk.body.hands.keys import chord
-from nightdesk.body.setbacks import Miss
+from nightdesk.body.step_errors import StepFailed
+from nightdesk.body.supervisor import Supervisor
 
 REACTION_SECONDS = 1.5
 NOTCHES = 5
 
 
-def act(attention: Attention, command: Command, targets: list[Target]) -> bool:
+def act(supervisor: Supervisor, command: Command, targets: list[ScreenTarget]) -> bool:
     """Whether the screen changed."""
-    hands, eyes, sight = attention.body.hands, attention.body.eyes, attention.sight
-    windows = attention.body.windows
+    hands, eyes, sight = supervisor.body.hands, supervisor.body.eyes, supervisor.sight
+    windows = supervisor.body.windows
     points = [target.box.centre for target in targets]
     window = sight.window_at(points[0]) if points else sight.focused
     presses = command.verb in (*CLICKS, "key", "drag") or "\n" in command.text
-    attention.provoked = window.program if window and presses else None
+    supervisor.provoked = window.program if window and presses else None
     if command.verb == "write" and targets:
-        _enter_field(attention, targets[0])
+        _enter_field(supervisor, targets[0])
     before, wait = eyes.glance()[0], REACTION_SECONDS
 
     def until_shown() -> None:
         nonlocal before
-        windows.let_catch_up(attention.patience)
-        eyes.settle(before, attention.patience, attention.check)
+        windows.let_catch_up(supervisor.patience)
+        eyes.settle(before, supervisor.patience, supervisor.check)
         before = eyes.glance()[0]
 
     match command.verb:
@@ -50,25 +50,25 @@ def act(attention: Attention, command: Command, targets: list[Target]) -> bool:
             hands.scroll(int(amount or NOTCHES) * (1 if way == "up" else -1))
         case "write":
             hands.write(command.text, until_shown)
-            windows.let_catch_up(attention.patience)
-            wait = attention.patience
+            windows.let_catch_up(supervisor.patience)
+            wait = supervisor.patience
         case _:
             _open_page(command.text)
-            wait = 3 * attention.patience
-    return eyes.settle(before, wait, attention.check)
+            wait = 3 * supervisor.patience
+    return eyes.settle(before, wait, supervisor.check)
 
 
-def _enter_field(attention: Attention, label: Target) -> None:
-    body, sight = attention.body, attention.sight
+def _enter_field(supervisor: Supervisor, label: ScreenTarget) -> None:
+    body, sight = supervisor.body, supervisor.sight
     field = field_for(sight, label)
     point = (field or label.box).centre
     # Three clicks select what a one-line field holds, so that writing replaces it. Longer text is never replaced.
     one_line = field is not None and field.height < 3.2 * max(label.box.height, 12)
     before = body.eyes.glance()[0]
     body.hands.click(point, times=3 if one_line and not (field and field.holds(label.box.centre)) else 1)
-    if (window := sight.window_at(point)) and not body.windows.has_focus(window, attention.patience):
-        raise Miss("its window did not take the keyboard")
-    body.eyes.settle(before, REACTION_SECONDS if field else 0.2, attention.check)
+    if (window := sight.window_at(point)) and not body.windows.has_focus(window, supervisor.patience):
+        raise StepFailed("its window did not take the keyboard")
+    body.eyes.settle(before, REACTION_SECONDS if field else 0.2, supervisor.check)
 
 
 def _open_page(address: str) -> None:

@@ -2,11 +2,11 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from nightdesk.desk import Desk
-from nightdesk.embedding.encoder import encoder
+from nightdesk.embedding.encoder import Encoder
 from nightdesk.errors import NightdeskError
 from nightdesk.memory.words import content_words
 from nightdesk.notices import warn
@@ -38,7 +38,7 @@ def attach_document(desk: Desk, change: Change, path: Path, content: bytes, mess
     private = message.private or desk.classifier.is_private_path(path.absolute().as_posix())
     change.write(kept, content)
     provenance.record(change, kept, Labelled("", private, Origin.OUTSIDE, message.sources))
-    shown = _bearing_on(message.text, document.entries)
+    shown = _bearing_on(message.text, document.entries, lambda: desk.encoder)
     lines = [f"Document {kept}."]
     if len(shown) < len(document.entries):
         lines.append(f"[{len(shown)} of its {len(document.entries)} passages follow. The rest is in the file.]")
@@ -60,7 +60,7 @@ def _place_for(root: Path, path: Path, content: bytes) -> str:
     return f"{ATTACHED}{stem}{suffix}"
 
 
-def _bearing_on(question: str, entries: Sequence[Entry]) -> list[Entry]:
+def _bearing_on(question: str, entries: Sequence[Entry], load_encoder: Callable[[], Encoder | None]) -> list[Entry]:
     """As many passages as fit, in their order: the opening, and those nearest to the question."""
     if sum(len(entry.text) for entry in entries) <= _SHOWN_CHARACTERS:
         return list(entries)
@@ -69,7 +69,7 @@ def _bearing_on(question: str, entries: Sequence[Entry]) -> list[Entry]:
     holders = {word: sum(word in words for words in shared) for word in wanted}
     scores = [0.3 * sum(holders[word] ** -0.5 for word in words) for words in shared]
     order = sorted(range(len(entries)), key=lambda at: -scores[at])[:_COMPARED_BY_MEANING]
-    if model := encoder():
+    if model := load_encoder():
         asked = model.embed(question)
         order.sort(key=lambda at: -scores[at] - float(asked @ model.embed(entries[at].text)))
     chosen, room = [], _SHOWN_CHARACTERS

@@ -1,4 +1,4 @@
-"""An attached file becomes words for the turn. A picture or a recording also gets an entry, with the file beside it."""
+"""Turns an attached file into text for the turn. A picture or a recording is also stored, with an entry that describes it."""
 
 import hashlib
 import io
@@ -13,9 +13,11 @@ from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.memory.entries import add_entry
 from nightdesk.models.prompts import prompt
 from nightdesk.models.protocol import Image, Message, ModelError, Request
+from nightdesk.models.registry import Models
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Labelled, Origin, fixed
 from nightdesk.sources.formats import has_suffix
+from nightdesk.store.settings.desktop import DesktopSettings
 from nightdesk.store.writing import Change
 
 FOLDER = "memory/media"
@@ -40,9 +42,9 @@ def attach(desk: Desk, change: Change, path: Path | str, message: Labelled) -> A
         return Attachment(attach_document(desk, change, path, content, message), None)
     kind, image = "Recording", None
     if _PICTURE.match(content):
-        kind, (words, image) = "Picture", _look_at(desk, path, content)
+        kind, (words, image) = "Picture", _look_at(desk.mind.settings.desktop, desk.models, path, content)
     else:
-        words = _listen_to(desk, path)
+        words = _listen_to(desk.mind.settings.desktop, path)
     text = f"{kind} {path.name.encode(errors='replace').decode()}. {words}"
     today = change.clock.now().date()
     suffix = path.suffix.lower() if re.fullmatch(r"\.(?!md|markdown)[a-z0-9]{2,4}", path.suffix.lower()) else ""
@@ -79,23 +81,23 @@ def _read(path: Path) -> bytes:
         raise NightdeskError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def _listen_to(desk: Desk, path: Path) -> str:
+def _listen_to(settings: DesktopSettings, path: Path) -> str:
     extras.require("ears")
     from nightdesk.body.ears.hearing import Ears
     from nightdesk.body.ears.sources import from_file
 
     sound = from_file(path)  # First, so that a file of another kind costs no download.
-    said = " ".join(heard.text for heard in Ears(desk.mind.settings.desktop).hear(sound))
+    said = " ".join(heard.text for heard in Ears(settings).hear(sound))
     return f"It says: {said}" if said else "No speech was heard in it."
 
 
-def _look_at(desk: Desk, path: Path, content: bytes) -> tuple[str, Image]:
+def _look_at(settings: DesktopSettings, models: Models, path: Path, content: bytes) -> tuple[str, Image]:
     if extras.missing("desktop"):  # Either extra brings what pictures need.
         extras.require("ears")
     from PIL import Image as Pictures
     from PIL import ImageOps
 
-    from nightdesk.body.eyes.reading import Reader
+    from nightdesk.body.eyes.ocr import TextReader
 
     try:
         opened = ImageOps.exif_transpose(Pictures.open(io.BytesIO(content))).convert("RGBA")
@@ -104,19 +106,19 @@ def _look_at(desk: Desk, path: Path, content: bytes) -> tuple[str, Image]:
     opened.thumbnail((LONGEST_SIDE_READ, LONGEST_SIDE_READ))
     picture = Pictures.alpha_composite(Pictures.new("RGBA", opened.size, "white"), opened).convert("RGB")
     try:
-        writing = Reader(desk.mind.settings.desktop.ocr_language).read_picture(picture)
+        writing = TextReader(settings.ocr_language).read_picture(picture)
     except NightdeskError as problem:
         writing = ""
         warn(f"The text in {path.name} was not read. {problem}")
     picture.thumbnail((LONGEST_SIDE_SHOWN, LONGEST_SIDE_SHOWN))
     picture.save(encoded := io.BytesIO(), "JPEG", quality=88)
     image = Image(encoded.getvalue(), "image/jpeg")
-    words = [_describe(desk, image), f"It reads: {writing}" if writing else ""]
+    words = [_describe(models, image), f"It reads: {writing}" if writing else ""]
     return " ".join(filter(None, words)) or "It has no text, and no model here can describe it.", image
 
 
-def _describe(desk: Desk, image: Image) -> str:
-    model = desk.models.local()
+def _describe(models: Models, image: Image) -> str:
+    model = models.local()
     if not model or not model.can_see:
         return ""
     question = Message("user", fixed(prompt(__file__, "picture")), (image,))

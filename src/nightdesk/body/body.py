@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from nightdesk.body.display import Display
 from nightdesk.body.eyes.eyes import Eyes
-from nightdesk.body.eyes.reading import Reader
+from nightdesk.body.eyes.ocr import TextReader
 from nightdesk.body.hands.hands import Hands
 from nightdesk.body.windows import Windows
 from nightdesk.store.settings.desktop import DesktopSettings
@@ -21,7 +21,7 @@ class Body:
 
 @contextmanager
 def open_body(settings: DesktopSettings) -> Iterator[Body]:
-    reader = Reader(settings.ocr_language)
+    reader = TextReader(settings.ocr_language)
     with ExitStack() as stack:
         display = stack.enter_context(closing(Display(settings.monitor)))
         windows = stack.enter_context(closing(Windows(display.placement)))

@@ -1,4 +1,4 @@
-"""The body's vocabulary. A command names things; it never holds a pixel."""
+"""The commands that a model can give. A command names things on screen; it never holds a pixel."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from nightdesk.body.hands.keys import chord
-from nightdesk.body.setbacks import Miss
+from nightdesk.body.step_errors import StepFailed
 
 CLICKS = ("click", "double_click", "right_click")
 POINTING = (*CLICKS, "hover", "drag")
@@ -48,7 +48,7 @@ def from_reply(reply: str) -> Command:
     except ValueError:
         fields = None
     if not isinstance(fields, dict):
-        raise Miss("the reply was not one JSON command")
+        raise StepFailed("the reply was not one JSON command")
     return _checked(fields.get("command"), fields.get("target") or "", fields.get("text") or "")
 
 
@@ -59,31 +59,31 @@ def from_written(line: str) -> Command:
             raise ValueError(line)
         first, second = (json.loads(part) if part else "" for part in found.groups()[1:])
     except ValueError:
-        raise Miss(f"{line} is not a command") from None
+        raise StepFailed(f"{line} is not a command") from None
     return _checked(found[1], *((second, first) if found[1] in _TEXT_FIRST else (first, second)))
 
 
 def _checked(verb: Any, target: Any, text: Any) -> Command:
     if verb not in VERBS or not isinstance(target, str) or not isinstance(text, str):
-        raise Miss("that is not one of the commands")
+        raise StepFailed("that is not one of the commands")
     if len(target) + len(text) > LONGEST_TEXT:
-        raise Miss(f"a command holds {LONGEST_TEXT} characters at most")
+        raise StepFailed(f"a command holds {LONGEST_TEXT} characters at most")
     target, text = " ".join(target.split()), text.replace("\r\n", "\n") if verb == "write" else text.strip()
     # A control character would be a key press in disguise.
     if re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", target + text):
-        raise Miss("control characters cannot be written; use the key command")
+        raise StepFailed("control characters cannot be written; use the key command")
     if verb not in _TWO_PARTS:  # Small models put a lone argument in either field.
         target, text = ("", text or target) if verb in _TEXT_FIRST else (target or text, "")
     if verb == "scroll" and not text:
         target, text = ("", target) if re.match(r"(?i)up|down", target) else (target, "down")
     if verb in (*POINTING, "consequences") and not target:
-        raise Miss(f"{verb} needs a target")
+        raise StepFailed(f"{verb} needs a target")
     if verb in ("write", "key", "open", "drag", "recall", "update_goal") and not text:
-        raise Miss(f"{verb} needs a text")
+        raise StepFailed(f"{verb} needs a text")
     if verb == "scroll" and not re.fullmatch(r"(?i)(up|down)( \d\d?)?", text):
-        raise Miss('scroll goes "up" or "down"')
+        raise StepFailed('scroll goes "up" or "down"')
     if verb == "open":
         text = text if re.match(r"[A-Za-z][\w+.-]*:(?!\d)", text) else f"https://{text}"
         if not re.fullmatch(r"(?i)https?://[^\s\"]+", text):
-            raise Miss("only http and https pages can be opened")
+            raise StepFailed("only http and https pages can be opened")
     return Command(verb, target, "+".join(chord(text)) if verb == "key" else text)

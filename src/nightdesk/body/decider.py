@@ -8,12 +8,12 @@ from typing import Any
 from PIL import Image as Pictures
 from PIL import ImageDraw
 
-from nightdesk.body.choices import A_NUMBER, ANY_COMMAND, commands_for
 from nightdesk.body.commands import Command, from_reply
-from nightdesk.body.eyes.locator import Target
+from nightdesk.body.eyes.locator import ScreenTarget
 from nightdesk.body.eyes.sight import Sight, png
 from nightdesk.body.geometry import Box, Point
-from nightdesk.body.setbacks import Miss
+from nightdesk.body.reply_schemas import A_NUMBER, ANY_COMMAND, commands_for
+from nightdesk.body.step_errors import StepFailed
 from nightdesk.models.prompts import prompt
 from nightdesk.models.protocol import Image, Message, Model, Request
 from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
@@ -42,7 +42,7 @@ class Decider:
         schema = ANY_COMMAND if self.model.can_see else commands_for(sight, screen)
         return from_reply(self._ask("decide", "\n\n".join(parts), [goal, *memories], pictures, schema))
 
-    def find_icon(self, name: str, sight: Sight, focus: Point) -> Target | None:
+    def find_icon(self, name: str, sight: Sight, focus: Point) -> ScreenTarget | None:
         """The model picks among numbered candidates, so it never has to guess a coordinate."""
         shapes = sorted(sight.possible_icons, key=Box(*focus, *focus).gap)[:MOST_ICONS]
         if not shapes or not self.model.can_see:
@@ -52,7 +52,7 @@ class Decider:
             number = int(json.loads(reply)["number"])
         except (ValueError, KeyError, TypeError):
             return None
-        return Target(shapes[number - 1], "") if 1 <= number <= len(shapes) else None
+        return ScreenTarget(shapes[number - 1], "") if 1 <= number <= len(shapes) else None
 
     def _ask(
         self, name: str, text: str, inputs: list[Labelled], pictures: list[bytes], schema: Mapping[str, Any]
@@ -65,7 +65,7 @@ class Decider:
         )
         reply = self.model.complete(Request("desktop step", messages, schema=schema, max_tokens=500))
         if reply.stop != "done":
-            raise Miss("the reply was cut off or refused")
+            raise StepFailed("the reply was cut off or refused")
         return reply.message.content.text
 
 

@@ -1,4 +1,4 @@
-"""A desktop task from start to end: leave to begin, the attempt, and what is learnt from it."""
+"""Runs a desktop task: gets the owner's approval, makes the attempt, and stores what was learnt."""
 
 from __future__ import annotations
 
@@ -6,15 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from nightdesk.agenda.approvals import Action, Asker
+from nightmodels.protocol import Model, ModelError
+
+from nightdesk.agenda.approvals import Action, Approvals, Asker
 from nightdesk.body import extras, routines
 from nightdesk.body.commands import ACTS
 from nightdesk.body.display import display_problem
-from nightdesk.body.memories import Memories
 from nightdesk.body.routines import Routine
+from nightdesk.body.task_memories import TaskMemories
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, PrivacyRefusal
-from nightdesk.models.protocol import Model, ModelError
+from nightdesk.memory.strength import Strength
+from nightdesk.models.registry import Models
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.privacy.secrets import mask
 from nightdesk.store.lock import Busy
@@ -48,14 +51,14 @@ def perform(desk: Desk, change: Change, task: Labelled, asker: Asker | None, opt
     if problem := display_problem():
         raise NightdeskError(problem)
     extras.require("desktop")
-    memories = Memories(desk, task, public_only=options.cloud)
+    memories = TaskMemories(desk.mind, desk.recall, task, public_only=options.cloud)
     # A routine is private, and a cloud model that took over from it would be told its steps.
     routine = None if options.fresh or options.cloud else memories.routine()
     if routine and options.dry_run:
         return Result("planned", _about(task, f"Would replay:\n{routines.numbered(routine.steps)}"), replayed=True)
     if not routine:
-        _model(desk, task, options)  # Fails before the owner is asked anything.
-    if not _may_start(desk, task, asker, options, routine):
+        _model(desk.models, task, options)  # Fails before the owner is asked anything.
+    if not _may_start(desk.approvals, task, asker, options, routine):
         waiting = "" if asker else " The request waits in the inbox; `do --yes` starts without asking."
         return Result("stopped", _about(task, f"Not started: it was not approved.{waiting}"))
     try:
@@ -66,49 +69,51 @@ def perform(desk: Desk, change: Change, task: Labelled, asker: Asker | None, opt
     status, text = _verdict(attempt, options)
     attempt.trace.close(text)
     if not options.dry_run:
-        _learn(desk, change, attempt, memories, routine, status)
+        _learn(desk.strength, change, attempt, memories, routine, status)
     summary = _about(task, text, *memories.refs)
     return Result(status, summary, tuple(attempt.story), bool(attempt.replayed), attempt.trace.path)
 
 
-def _model(desk: Desk, task: Labelled, options: Options) -> Model:
+def _model(models: Models, task: Labelled, options: Options) -> Model:
     if options.cloud and task.private:
         raise PrivacyRefusal("The task itself is private, so it cannot go to the cloud. Leave out --cloud.")
-    if model := desk.models.cloud() if options.cloud else desk.models.local():
+    if model := models.cloud() if options.cloud else models.local():
         return model
     if options.cloud:
-        raise ModelError(f"Claude cannot be asked: {desk.models.cloud_problem()}. See `nightdesk doctor`.")
-    cause = desk.models.local_problem or "`nightdesk doctor` says how to get one."
+        raise ModelError(f"Claude cannot be asked: {models.cloud_problem()}. See `nightdesk doctor`.")
+    cause = models.local_problem or "`nightdesk doctor` says how to get one."
     raise ModelError(f"Working the desktop needs a local model, and there is none. {cause}")
 
 
-def _may_start(desk: Desk, task: Labelled, asker: Asker | None, options: Options, routine: Routine | None) -> bool:
+def _may_start(
+    approvals: Approvals, task: Labelled, asker: Asker | None, options: Options, routine: Routine | None
+) -> bool:
     if options.cloud:
         action = Action("show the screen, with all that is on it, to Claude for this task", task.text, repeatable=False)
         if not options.approved and not (asker and asker(action) != "no"):
             return False
     detail = mask(task.text) + (f"\nAs last time:\n{routines.numbered(routine.steps)}" if routine else "")
     action = Action("use the mouse and keyboard", detail, (*task.sources, *([routine.entry.ref] if routine else [])))
-    return options.approved or options.dry_run or desk.approvals.allow(action, asker)
+    return options.approved or options.dry_run or approvals.allow(action, asker)
 
 
 def _attempt(
-    desk: Desk, task: Labelled, asker: Asker | None, options: Options, memories: Memories, routine: Routine | None
+    desk: Desk, task: Labelled, asker: Asker | None, options: Options, memories: TaskMemories, routine: Routine | None
 ) -> Attempt:
     # These need the extra, which has been checked for by now.
     from nightdesk.body.attempt import Attempt
-    from nightdesk.body.attention import Attention
     from nightdesk.body.body import open_body
     from nightdesk.body.decider import Decider
-    from nightdesk.body.trace import Trace
+    from nightdesk.body.supervisor import Supervisor
+    from nightdesk.body.task_record import TaskRecord
 
     def decider() -> Decider:
-        return Decider(_model(desk, task, options), screen_is_private=not options.cloud)
+        return Decider(_model(desk.models, task, options), screen_is_private=not options.cloud)
 
     settings = desk.mind.settings.desktop
     with open_body(settings) as body:
-        attention = Attention(body, settings, task, desk.approvals, asker)
-        attempt = Attempt(attention, memories, decider, Trace(desk.mind, mask(task.text)), settings.max_steps)
+        supervisor = Supervisor(body, settings, task, desk.approvals, asker)
+        attempt = Attempt(supervisor, memories, decider, TaskRecord(desk.mind, mask(task.text)), settings.max_steps)
         attempt.run(routine, options.dry_run)
     return attempt
 
@@ -125,15 +130,20 @@ def _verdict(attempt: Attempt, options: Options) -> tuple[Status, str]:
 
 
 def _learn(
-    desk: Desk, change: Change, attempt: Attempt, memories: Memories, routine: Routine | None, status: Status
+    strength: Strength,
+    change: Change,
+    attempt: Attempt,
+    memories: TaskMemories,
+    routine: Routine | None,
+    status: Status,
 ) -> None:
     task = attempt.goal
-    desk.strength.used([*memories.refs, *([routine.entry.ref] if routine else [])])
+    strength.used([*memories.refs, *([routine.entry.ref] if routine else [])])
     if routine and attempt.replayed is not None:
-        desk.strength.judge([routine.entry.ref, *routine.typed_from], float(attempt.replayed))
+        strength.judge([routine.entry.ref, *routine.typed_from], float(attempt.replayed))
     if status == "stopped":
         return
-    desk.strength.judge(memories.refs, float(status == "done"))
+    strength.judge(memories.refs, float(status == "done"))
     acts = [step.command for step in attempt.steps if step.command.verb in ACTS]
     typed_from = list(
         dict.fromkeys(ref for act in acts if act.verb == "write" for ref in memories.copied_from(act.text))

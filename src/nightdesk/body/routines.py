@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nightdesk.body.commands import ACTS, QUOTED, Command, from_written, quoted
-from nightdesk.body.setbacks import Miss
+from nightdesk.body.step_errors import StepFailed
 from nightdesk.memory.entries import add_entry, remove_entry
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Labelled, Origin
@@ -57,7 +57,7 @@ def find_routine(document: Document, task: str) -> Routine | None:
         try:
             if steps := tuple(_read_step(line.strip()) for line in entry.text.split("\n")[1:] if line.strip()):
                 return Routine(entry, steps)
-        except (Miss, ValueError) as problem:
+        except (StepFailed, ValueError) as problem:
             warn(f"{entry.place}: this routine is not used, because {problem}. Mend or delete it.")
     return None
 
@@ -106,9 +106,9 @@ def _title(task: str) -> str:
 
 def _read_step(line: str) -> Step:
     if not (found := _STEP.fullmatch(line)):
-        raise Miss(f"{line} is not a numbered step")
+        raise StepFailed(f"{line} is not a numbered step")
     command = from_written(found[2])
     if command.verb not in (*ACTS, "wait", "done"):
-        raise Miss(f"{command.verb} cannot be replayed")
+        raise StepFailed(f"{command.verb} cannot be replayed")
     signs = tuple(json.loads(sign) for sign in re.findall(QUOTED, found[4] or ""))
     return Step(command, json.loads(found[1] or '""'), signs, found[3] or "")

@@ -1,4 +1,4 @@
-"""What X11 knows about the windows on screen. Elsewhere nothing is known, and the eyes must do."""
+"""Lists the windows on screen through X11. On other systems the list is empty."""
 
 import io
 import os

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nightdesk.desk import Desk
-from nightdesk.forget import running, tombstones
+from nightdesk.forget import other_processes, tombstones
 from nightdesk.forget.documents import with_pages
+from nightdesk.forget.local_state import UNFINISHED, scrub_indexes, scrub_state
 from nightdesk.forget.plan import Plan, survey
 from nightdesk.forget.purge import check_purgeable, purge_history
 from nightdesk.forget.target import Target
-from nightdesk.forget.traces import UNFINISHED, scrub_indexes, scrub_state
 from nightdesk.store.mind import Mind
 
 # A turn under way could otherwise write a paraphrase after the rest has gone.
@@ -18,7 +18,7 @@ _TURN = "turn"
 
 
 @dataclass(frozen=True)
-class Report:
+class ForgetReport:
     entries: int
     files: list[str]
     commit: str | None
@@ -54,7 +54,7 @@ class Report:
         return "\n".join(lines)
 
 
-def erase(desk: Desk, plan: Plan, purge: bool = False) -> Report:
+def erase(desk: Desk, plan: Plan, purge: bool = False) -> ForgetReport:
     """Also takes whatever has been made from the plan's entries since it was drawn up."""
     finish_interrupted(desk)
     report = _carry_out(desk, plan.target, secrets.token_hex(8) if purge else None, [])
@@ -65,15 +65,15 @@ def is_interrupted(mind: Mind) -> bool:
     return (mind.state_dir / f"{UNFINISHED}.json").exists()
 
 
-def finish_interrupted(desk: Desk) -> Report | None:
+def finish_interrupted(desk: Desk) -> ForgetReport | None:
     with desk.mind.lock(_TURN):
         begun = desk.mind.state.read(UNFINISHED, dict[str, Any]())
     return _carry_out(desk, Target.from_json(begun["target"]), begun["purge"], begun["sent"]) if begun else None
 
 
-def _carry_out(desk: Desk, target: Target, purge: str | None, sent: list[str]) -> Report:
+def _carry_out(desk: Desk, target: Target, purge: str | None, sent: list[str]) -> ForgetReport:
     report, others = _sweep(desk, target, purge, sent)
-    if others and running.wait_for(desk.mind, others):
+    if others and other_processes.wait_for(desk.mind, others):
         late, _ = _sweep(desk, target, purge, report.sent, last=True)
         report = replace(
             late,
@@ -87,7 +87,7 @@ def _carry_out(desk: Desk, target: Target, purge: str | None, sent: list[str]) -
 
 def _sweep(
     desk: Desk, target: Target, purge: str | None, sent: list[str], last: bool = False
-) -> tuple[Report, list[str]]:
+) -> tuple[ForgetReport, list[str]]:
     """Erases all that there is now. Also gives the locks of work that may yet add to it."""
     mind = desk.mind
     with mind.lock(_TURN):
@@ -99,7 +99,7 @@ def _sweep(
             sent = list(dict.fromkeys([*sent, *plan.sent]))
             mind.state.write(UNFINISHED, {"target": target.to_json(), "purge": purge, "sent": sent})
             commit = _erase_from_files(mind, plan, purge)
-            others = [] if last else running.under_way(mind)
+            others = [] if last else other_processes.under_way(mind)
             rewritten = purge_history(mind, target) if purge else 0
         # Outside the write lock, which others take while they hold a state file or an index.
         scrub_state(mind, target)
@@ -108,7 +108,7 @@ def _sweep(
             (mind.state_dir / f"{UNFINISHED}.json").unlink()
     entries = sum(len(redaction.entries) for redaction in plan.files.values())
     head, remotes = mind.git.head() if commit else None, mind.git.run("remote").split()
-    return Report(entries, list(plan.files), head, bool(purge), rewritten, remotes, sent, plan.left), others
+    return ForgetReport(entries, list(plan.files), head, bool(purge), rewritten, remotes, sent, plan.left), others
 
 
 def _erase_from_files(mind: Mind, plan: Plan, purge: str | None) -> str | None:
@@ -118,7 +118,7 @@ def _erase_from_files(mind: Mind, plan: Plan, purge: str | None) -> str | None:
                 change.delete(path)
             else:
                 change.write(path, redaction.content)
-        tombstones.bury(change, plan.target.refs, purge)
+        tombstones.add(change, plan.target.refs, purge)
     for path in plan.files:
         # An emptied folder may bear the name.
         for folder in (mind.root / path).parents[: max(path.count("/") - 1, 0)]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nightdesk.forget.objects import FOLDER_MODE, Item, Objects
+from nightdesk.forget.objects import FOLDER_MODE, Objects, TreeRow
 from nightdesk.forget.redact import is_erasable, redact
 from nightdesk.forget.target import Target
 from nightdesk.forget.tombstones import SUBJECT
@@ -109,7 +109,7 @@ class Rewriter:
                 kept.append(item if cleaned.id == item.id else item._replace(id=cleaned.id))
         return _Cleaned(tree if kept == items else self._objects.write_tree(kept) if kept else None, frozenset(lost))
 
-    def _item(self, path: str, item: Item) -> _Cleaned:
+    def _item(self, path: str, item: TreeRow) -> _Cleaned:
         if (known := self._items.get((path, item.id))) is None:
             if is_erasable(path) and item.mode == FOLDER_MODE:
                 known = self._folder(f"{path}/", item.id)

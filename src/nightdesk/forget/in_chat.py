@@ -35,10 +35,10 @@ def forget_in_chat(desk: Desk, text: str, asker: Asker | None) -> str:
     asked = _FORGET.fullmatch(text.strip())
     assert asked
     if words := asked["what"] or asked["name"]:
-        plan = find(desk, words)
-        plan = replace(find_reworded(desk, words), left=plan.left, pages=plan.pages) if plan.is_empty else plan
+        plan = find(desk.mind, desk.recall, words)
+        plan = replace(find_reworded(desk.mind, words), left=plan.left, pages=plan.pages) if plan.is_empty else plan
     elif last := _last_message(desk.mind):
-        plan = find_refs(desk, [last])
+        plan = find_refs(desk.mind, [last])
     else:
         return "Forget what? Say: forget about NAME."
     if plan.is_empty and plan.left:

@@ -13,7 +13,7 @@ from nightdesk.store.mind import Mind
 FOLDER_MODE = b"40000"
 
 
-class Item(NamedTuple):
+class TreeRow(NamedTuple):
     """One row of a tree."""
 
     mode: bytes
@@ -51,16 +51,16 @@ class Objects:
             )
         return reply[0]
 
-    def tree(self, id: str) -> list[Item]:
+    def tree(self, id: str) -> list[TreeRow]:
         content, items, at, width = self.read(id)[1], [], 0, len(id) // 2
         while at < len(content):
             end = content.index(b"\0", at)
             mode, _, name = content[at:end].partition(b" ")
             at = end + 1 + width
-            items.append(Item(mode, name, content[end + 1 : at].hex()))
+            items.append(TreeRow(mode, name, content[end + 1 : at].hex()))
         return items
 
-    def write_tree(self, items: list[Item]) -> str:
+    def write_tree(self, items: list[TreeRow]) -> str:
         return self.write("tree", b"".join(b"%s %s\0%s" % (mode, name, bytes.fromhex(id)) for mode, name, id in items))
 
     def _ask(self, command: tuple[str, ...], line: bytes) -> tuple[list[str], IO[bytes]]:

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
-from nightdesk.desk import Desk
 from nightdesk.errors import UsageError
 from nightdesk.forget import history, tombstones
 from nightdesk.forget.documents import search_documents, with_pages
+from nightdesk.forget.local_state import already_sent, state_with_it
 from nightdesk.forget.objects import open_objects
 from nightdesk.forget.redact import (
     Redaction,
-    doomed_entries,
+    entries_to_erase,
     is_erasable,
     is_markdown,
     redact,
@@ -21,11 +21,11 @@ from nightdesk.forget.redact import (
     text_of,
 )
 from nightdesk.forget.target import Target
-from nightdesk.forget.traces import already_sent, state_with_it
 from nightdesk.memory.words import content_words
 from nightdesk.notices import progress
 from nightdesk.privacy.corrections import wording
 from nightdesk.privacy.labels import Origin, origin_of
+from nightdesk.recall.search import Recall
 from nightdesk.sources import provenance
 from nightdesk.sources.formats import BINARY, has_suffix
 from nightdesk.store import layout
@@ -83,30 +83,30 @@ class Plan:
         return "\n".join([*rows, *(f"Stays: {line}" for line in with_pages(self.left, self.pages))])
 
 
-def find(desk: Desk, text: str, in_history: bool = False) -> Plan:
+def find(mind: Mind, recall: Recall, text: str, in_history: bool = False) -> Plan:
     target = Target(text.strip())
     letters = "".join(target.tokens)
     if len(letters) < 2 and letters.isascii():
         raise UsageError("Say what to forget: a name, a number or a few words, as they were written.")
-    holders, unread = search_documents(desk.mind, desk.recall, target)
-    plan = survey(desk.mind, target, in_history)
+    holders, unread = search_documents(mind, recall, target)
+    plan = survey(mind, target, in_history)
     named = {*plan.files, *plan.left}
     left = [*plan.left, *(path for path in holders if path not in named)]
     left += [f"{path} (not searched in full: `nightdesk index` says why)" for path in unread if path not in named]
     return replace(plan, left=left, pages=holders)
 
 
-def find_reworded(desk: Desk, text: str) -> Plan:
+def find_reworded(mind: Mind, text: str) -> Plan:
     """For a sentence that stands nowhere as it was typed: the owner's entries that have all of its main words."""
-    mind, wanted = desk.mind, content_words(text)
+    wanted = content_words(text)
     entries = (entry for path in mind.markdown_files() for entry in mind.document(path).entries)
     alike = [e for e in entries if origin_of(e) is Origin.OWNER and len(wanted) > 1 and wanted <= content_words(e.text)]
-    return find_refs(desk, [ref for entry in alike for ref in (entry.ref, *(entry.sources if _is_fact(entry) else ()))])
+    return find_refs(mind, [ref for entry in alike for ref in (entry.ref, *(entry.sources if _is_fact(entry) else ()))])
 
 
-def find_refs(desk: Desk, refs: Iterable[str], in_history: bool = False) -> Plan:
+def find_refs(mind: Mind, refs: Iterable[str], in_history: bool = False) -> Plan:
     """For entries that are known already: the last message, or another machine's tombstones."""
-    return survey(desk.mind, Target(refs=set(refs)), in_history)
+    return survey(mind, Target(refs=set(refs)), in_history)
 
 
 def survey(mind: Mind, target: Target, in_history: bool) -> Plan:
@@ -184,7 +184,7 @@ def _follow(target: Target, documents: list[Document]) -> None:
     known = -1
     while known != len(target.refs):
         known = len(target.refs)
-        found = [entry for document in documents for entry in doomed_entries(target, document)]
+        found = [entry for document in documents for entry in entries_to_erase(target, document)]
         _add_origins(target, found)
         while found:
             entry = found.pop()

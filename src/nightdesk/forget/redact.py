@@ -15,7 +15,7 @@ from nightdesk.store import layout
 from nightdesk.store.documents import Document, Entry, parse
 from nightdesk.store.encoding import NotText, decode, encode_like
 from nightdesk.store.markup import split_comments
-from nightdesk.store.records import ASSISTANT, OWNER, day_in
+from nightdesk.store.records import ASSISTANT, OWNER, PROGRAM, day_in
 from nightdesk.store.starter import starter_files
 
 # Cutting lines from these would break the mind, and `privacy.terms` may name the words in order to guard them.
@@ -26,7 +26,21 @@ _OUR_NAMING = re.compile(
     r"^(?:memory/(?:self|specialists|archive|media|\.\w+)|cron/done|[^/]+)(?:/|$)|(?:SKILL)?\.\w+$"
 )
 _CALENDAR_MACHINERY = re.compile(r"^(?:BEGIN|END|DT\w+|RRULE|EXDATE|RECURRENCE-ID|SEQUENCE|UID)\b.*|^[\w-]+|\\n", re.M)
-_BOOKKEEPING = {"id", "from", "by", "since", "until", "importance", "origin", "told", "why"}
+_BOOKKEEPING = {
+    "id",
+    "from",
+    "by",
+    "since",
+    "until",
+    "importance",
+    "origin",
+    "told",
+    "why",
+    "chat",
+    "route",
+    "outside",
+    "audience",
+}
 
 # A file that is still as shipped holds nothing of the owner's: forgetting "sleep" must not take the job of that name.
 shipped = cache(starter_files)
@@ -67,23 +81,26 @@ def _may_concern(target: Target, path: str, text: str) -> bool:
 
 def says(target: Target, entry: Entry) -> bool:
     """Whether the entry itself has the words, or stands under a heading that has."""
-    speaker = entry.speaker if entry.speaker not in (None, OWNER, ASSISTANT) else ""
+    speaker = entry.speaker if entry.speaker not in (None, OWNER, ASSISTANT, PROGRAM) else ""
     details = (value for key, value in entry.meta.items() if key not in _BOOKKEEPING)
     return any(target.is_in(part) for part in (entry.text, speaker, *entry.headings, *details) if part)
 
 
-def doomed_entries(target: Target, document: Document) -> list[Entry]:
-    doomed: list[Entry] = []
-    for before, entry in zip((None, *document.entries), document.entries, strict=False):
-        # Transcripts from elsewhere name no sources, but a reply is made from the line that it answers.
-        answers = bool(doomed and doomed[-1] is before and entry.speaker and not entry.sources)
-        if (
+def entries_to_erase(target: Target, document: Document) -> list[Entry]:
+    to_erase: list[Entry] = []
+    last_erased: dict[str | None, bool] = {}  # by conversation, since the lines of several may alternate
+    for entry in document.entries:
+        # A reply or a receipt that names no sources is made from the line before it.
+        is_answer = entry.speaker and (entry.speaker == PROGRAM or origin_of(entry) is Origin.ASSISTANT)
+        chat = entry.meta.get("chat")
+        last_erased[chat] = (
             not target.refs.isdisjoint((entry.ref, *entry.sources))
-            or (answers and origin_of(entry) is Origin.ASSISTANT)
+            or bool(is_answer and not entry.sources and last_erased.get(chat))
             or says(target, entry)
-        ):
-            doomed.append(entry)
-    return list(document.entries) if _goes_whole(target, document, bool(doomed)) else doomed
+        )
+        if last_erased[chat]:
+            to_erase.append(entry)
+    return list(document.entries) if _goes_whole(target, document, bool(to_erase)) else to_erase
 
 
 def redact(target: Target, path: str, content: bytes) -> Redaction | None:
@@ -126,11 +143,11 @@ def _is_named(target: Target, path: str) -> bool:
     return path in target.files or target.is_in(_OUR_NAMING.sub("", path))
 
 
-def _goes_whole(target: Target, document: Document, has_doomed: bool) -> bool:
+def _goes_whole(target: Target, document: Document, has_erased: bool) -> bool:
     path, header = document.path, document.header
     if _is_named(target, path) or target.is_cited_in(str(header.get("from", ""))):
         return True
-    if path.startswith(_SINGLE_TOPIC) and has_doomed:
+    if path.startswith(_SINGLE_TOPIC) and has_erased:
         return True
     about = header.values() if path.startswith((*_SINGLE_TOPIC, "skills/")) else [header.get("title", "")]
     return "/" in path and any(target.is_in(str(value)) for value in about)
@@ -138,7 +155,7 @@ def _goes_whole(target: Target, document: Document, has_doomed: bool) -> bool:
 
 def _redact_markdown(target: Target, path: str, content: bytes, text: str) -> Redaction | None:
     document, lines = parse(path, text), text.split("\n")
-    entries = doomed_entries(target, document)
+    entries = entries_to_erase(target, document)
     if _goes_whole(target, document, bool(entries)):
         return Redaction(None, tuple(entries))
     loose = set(range(len(lines))).difference(*(range(entry.line - 1, entry.end) for entry in document.entries))
@@ -152,16 +169,16 @@ def _redact_markdown(target: Target, path: str, content: bytes, text: str) -> Re
     return _without(content, lines, cut, entries) if cut or entries else None
 
 
-def _is_emptied(heading_line: int, document: Document, doomed: list[Entry]) -> bool:
+def _is_emptied(heading_line: int, document: Document, to_erase: list[Entry]) -> bool:
     """A heading that the program made for forgotten entries alone would still tell what they were about."""
     section = next(section for section in document.sections if section.line == heading_line)
-    if section.level < 2 or document.path in (layout.SCRATCHPAD, layout.HEARTBEAT) or not doomed:
+    if section.level < 2 or document.path in (layout.SCRATCHPAD, layout.HEARTBEAT) or not to_erase:
         return False
     later = (other.line for other in document.sections if other.line > section.line and other.level <= section.level)
     end = next(later, document.sections[-1].end + 1)
-    if not any(section.line < entry.line < end for entry in doomed):
+    if not any(section.line < entry.line < end for entry in to_erase):
         return False
-    gone = {entry.line for entry in doomed if entry.meta}
+    gone = {entry.line for entry in to_erase if entry.meta}
     return all(entry.line in gone for entry in document.entries if section.line < entry.line < end)
 
 

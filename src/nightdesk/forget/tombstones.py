@@ -17,7 +17,7 @@ def purges(listing: str) -> set[str]:
     return _of_kind(listing, "purge")
 
 
-def bury(change: Change, refs: Iterable[str], purge: str | None) -> None:
+def add(change: Change, refs: Iterable[str], purge: str | None) -> None:
     # A job's ref is its name, which is text.
     wanted = [*(f"entry {ref}" for ref in sorted(refs) if ":" not in ref), *([f"purge {purge}"] if purge else [])]
     change.edit(PATH, lambda old: "".join(f"{line}\n" for line in dict.fromkeys([*old.splitlines(), *wanted])))

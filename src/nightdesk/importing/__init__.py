@@ -1,1 +1,1 @@
-"""Moving in: notes, chats, skills and jobs from other assistants."""
+"""Imports notes, chats, documents, skills and jobs from other assistants."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any
 
+from nightdesk.importing.import_report import ImportReport
 from nightdesk.importing.json_stream import array_items
-from nightdesk.importing.loose import as_dict, as_list, as_text, as_time
-from nightdesk.importing.report import Report
+from nightdesk.importing.json_values import as_dict, as_list, as_text, as_time
 from nightdesk.importing.source import SourceFile
 
 USER, ASSISTANT, ATTACHMENT = "user", "assistant", "attachment"
@@ -16,7 +16,7 @@ _NOT_SAID = "a hidden, system or tool message"
 
 
 @dataclass(frozen=True)
-class Said:
+class ExportedMessage:
     """`key` tells a message from the others of its conversation, in every later export too."""
 
     key: str
@@ -26,16 +26,16 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Conversation:
+class ExportedChat:
     service: str
     key: str
     title: str
-    messages: list[Said]
+    messages: list[ExportedMessage]
 
 
 def conversations(
-    file: SourceFile, zone: tzinfo, report: Report, advance: Callable[[int], None]
-) -> Iterator[Conversation]:
+    file: SourceFile, zone: tzinfo, report: ImportReport, advance: Callable[[int], None]
+) -> Iterator[ExportedChat]:
     """Holds one conversation in memory at a time."""
     reader = _Reader(file, zone, report)
     for item in map(as_dict, array_items(file, report, advance)):
@@ -51,9 +51,9 @@ def conversations(
 class _Reader:
     file: SourceFile
     zone: tzinfo
-    report: Report
+    report: ImportReport
 
-    def chatgpt(self, item: dict[str, Any]) -> Conversation:
+    def chatgpt(self, item: dict[str, Any]) -> ExportedChat:
         began = when = self._start(item.get("create_time"))
         messages = []
         for key, message in self._shown_branch(item):
@@ -64,12 +64,12 @@ class _Reader:
                 continue
             when = as_time(message.get("create_time"), self.zone) or when
             if text := self._texts(as_dict(message.get("content")).get("parts") or [None]):
-                messages.append(Said(key, role, when, text))
+                messages.append(ExportedMessage(key, role, when, text))
         key = as_text(item.get("conversation_id") or item.get("id"))
         title = as_text(item.get("title"))
-        return Conversation("chatgpt", key or f"{began.timestamp()} {title}", title, messages)
+        return ExportedChat("chatgpt", key or f"{began.timestamp()} {title}", title, messages)
 
-    def claude(self, item: dict[str, Any]) -> Conversation:
+    def claude(self, item: dict[str, Any]) -> ExportedChat:
         began = when = self._start(item.get("created_at"))
         messages = []
         for position, message in enumerate(map(as_dict, as_list(item.get("chat_messages")))):
@@ -81,12 +81,12 @@ class _Reader:
             when = as_time(message.get("created_at"), self.zone) or when
             # `text` repeats the blocks, with the thinking and notices about tool calls mixed in.
             if text := self._texts(message.get("content")) or as_text(message.get("text")):
-                messages.append(Said(key, role, when, text))
+                messages.append(ExportedMessage(key, role, when, text))
             for number, attachment in enumerate(as_list(message.get("attachments"))):
                 if text := as_text(as_dict(attachment).get("extracted_content")):
-                    messages.append(Said(f"{key}/{number}", ATTACHMENT, when, text))
+                    messages.append(ExportedMessage(f"{key}/{number}", ATTACHMENT, when, text))
         title = as_text(item.get("name"))
-        return Conversation("claude", as_text(item.get("uuid")) or f"{began.timestamp()} {title}", title, messages)
+        return ExportedChat("claude", as_text(item.get("uuid")) or f"{began.timestamp()} {title}", title, messages)
 
     def _shown_branch(self, item: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
         """The messages from the root to the current node; other branches were edited away."""

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Any
 
-from nightdesk.importing.loose import as_dict, as_list, as_text, as_time
-from nightdesk.importing.report import Report
+from nightdesk.importing.import_report import ImportReport
+from nightdesk.importing.json_values import as_dict, as_list, as_text, as_time
 from nightdesk.importing.source import SourceFile
 
 
@@ -22,7 +22,7 @@ class ForeignJob:
     text: str
 
 
-def foreign_jobs(file: SourceFile, zone: tzinfo, report: Report) -> Iterator[ForeignJob]:
+def foreign_jobs(file: SourceFile, zone: tzinfo, report: ImportReport) -> Iterator[ForeignJob]:
     if (data := file.read(report)) is None:
         return
     try:

@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import ijson
 
-from nightdesk.importing.report import Report
+from nightdesk.importing.import_report import ImportReport
 from nightdesk.importing.source import READ_ERRORS, SourceFile
 
 _CHUNK = 2**18
@@ -44,7 +44,7 @@ class _Mended:
         return piece
 
 
-def array_items(file: SourceFile, report: Report, advance: Callable[[int], None]) -> Iterator[Any]:
+def array_items(file: SourceFile, report: ImportReport, advance: Callable[[int], None]) -> Iterator[Any]:
     """Every item up to the end or the first damage, which goes into the report."""
     try:
         with file.open() as stream:

@@ -7,9 +7,9 @@ from pathlib import Path, PurePosixPath
 
 from nightdesk.importing.chats import import_chats, import_history
 from nightdesk.importing.documents import import_document, is_document
-from nightdesk.importing.haul import NOTES, Haul, slug
-from nightdesk.importing.notes import DREAMT, import_facts, import_note
-from nightdesk.importing.routines import import_heartbeat, import_jobs, import_skill
+from nightdesk.importing.jobs_and_skills import import_heartbeat, import_jobs, import_skill
+from nightdesk.importing.markdown_notes import DREAMT, import_facts, import_note
+from nightdesk.importing.pending_import import NOTES, PendingImport, slug
 from nightdesk.importing.source import READ_ERRORS, Files, SourceFile, on_disk
 
 Advance = Callable[[int], None]
@@ -27,13 +27,13 @@ class _Assistant:
     workspace: str  # the prefix of its files
 
 
-def gather(haul: Haul, path: Path, files: Files, advance: Advance) -> bool:
+def gather(pending: PendingImport, path: Path, files: Files, advance: Advance) -> bool:
     """False if there is nothing that we know how to read."""
     if assistant := _recognised(files):
         beside = path.parent / _JOBS
         if path.name == "workspace" and _JOBS not in files and beside.is_file() and not beside.is_symlink():
-            import_jobs(haul, on_disk(beside, f"../{_JOBS}"))
-        _from_assistant(haul, assistant, files, advance)
+            import_jobs(pending, on_disk(beside, f"../{_JOBS}"))
+        _from_assistant(pending, assistant, files, advance)
         return True
     kinds = {
         name: _json_kind(file)
@@ -42,22 +42,24 @@ def gather(haul: Haul, path: Path, files: Files, advance: Advance) -> bool:
     }
     if not any(kinds.values()) and not any(name.lower().endswith(_MARKDOWN) or is_document(name) for name in files):
         return False
-    haul.report.source = "a folder of notes" if any(name.lower().endswith(_MARKDOWN) for name in files) else "documents"
+    pending.report.source = (
+        "a folder of notes" if any(name.lower().endswith(_MARKDOWN) for name in files) else "documents"
+    )
     home = f"{NOTES}/{slug(path.stem, 'notes') if path.name not in files else 'notes'}"
     for name, file in files.items():
         if kinds.get(name) == "chats":
-            haul.report.source = "a chat export"
-            import_chats(haul, file, advance)
+            pending.report.source = "a chat export"
+            import_chats(pending, file, advance)
             continue
         if kinds.get(name) == "jobs":
-            haul.report.source = "a list of jobs"
-            import_jobs(haul, file)
+            pending.report.source = "a list of jobs"
+            import_jobs(pending, file)
         elif name.lower().endswith(_MARKDOWN):
-            import_note(haul, file, f"{home}/{name}", has_dreams=False)
+            import_note(pending, file, f"{home}/{name}", has_dreams=False)
         elif is_document(name) and "chats" not in kinds.values():  # an export has its chats as a web page too
-            import_document(haul, file, "" if path.name in files else f"{slug(path.stem, 'documents')}/")
+            import_document(pending, file, "" if path.name in files else f"{slug(path.stem, 'documents')}/")
         else:
-            haul.report.skip(name, "neither a note, a document nor a list of conversations")
+            pending.report.skip(name, "neither a note, a document nor a list of conversations")
         advance(file.size)
     return True
 
@@ -91,48 +93,48 @@ def _json_kind(file: SourceFile) -> str | None:
     return "jobs" if re.search(rb'"(?:jobs|schedule)"\s*:', start) else None
 
 
-def _from_assistant(haul: Haul, assistant: _Assistant, files: Files, advance: Advance) -> None:
-    haul.report.source = assistant.name
+def _from_assistant(pending: PendingImport, assistant: _Assistant, files: Files, advance: Advance) -> None:
+    pending.report.source = assistant.name
     roots = {PurePosixPath(name).parent for name in files if re.fullmatch(r"(?:workspace/)?skills/.+/SKILL\.md", name)}
     skills: dict[PurePosixPath, list[SourceFile]] = {root: [] for root in sorted(roots)}
     for name, file in files.items():
         if root := next((folder for folder in PurePosixPath(name).parents if folder in roots), None):
             skills[root].append(file)
         elif name in (_JOBS, assistant.workspace + _JOBS):
-            import_jobs(haul, file)
+            import_jobs(pending, file)
         else:
             _from_workspace(
-                haul,
+                pending,
                 assistant,
                 file,
                 name.removeprefix(assistant.workspace) if name.startswith(assistant.workspace) else "",
             )
         advance(file.size)
     for root, members in skills.items():
-        import_skill(haul, root, members)
+        import_skill(pending, root, members)
 
 
-def _from_workspace(haul: Haul, assistant: _Assistant, file: SourceFile, name: str) -> None:
+def _from_workspace(pending: PendingImport, assistant: _Assistant, file: SourceFile, name: str) -> None:
     folder = assistant.name.lower()
     if name.startswith(_DREAMS) or name == "dreams.md":
-        haul.report.skip(file.name, DREAMT)
+        pending.report.skip(file.name, DREAMT)
     elif name in ("MEMORY.md", "memory/MEMORY.md", "memories/MEMORY.md"):
-        import_facts(haul, file)
+        import_facts(pending, file)
     elif name in ("USER.md", "memories/USER.md"):
-        import_facts(haul, file, ("About me",))
+        import_facts(pending, file, ("About me",))
     elif name == "HEARTBEAT.md":
-        import_heartbeat(haul, file, assistant.name, "active tasks" if assistant.name == "nanobot" else None)
+        import_heartbeat(pending, file, assistant.name, "active tasks" if assistant.name == "nanobot" else None)
     elif name == "memory/history.jsonl":
-        import_history(haul, file)
+        import_history(pending, file)
     elif name in _CHARACTER:
         # They describe another assistant and its tools, and only the owner writes SOUL.md.
         path = f"workspace/imported/{folder}/{name}"
-        if not haul.holds(path) and (content := file.read(haul.report)) is not None and haul.is_new(path):
-            haul.append(path, content)
-            haul.report.added["character file"] += 1
+        if not pending.holds(path) and (content := file.read(pending.report)) is not None and pending.add_if_new(path):
+            pending.append(path, content)
+            pending.report.added["character file"] += 1
     elif name.lower().endswith(_MARKDOWN) and ("/" not in name or name.startswith(("memory/", "memories/"))):
-        import_note(haul, file, f"{NOTES}/{folder}/{name.partition('/')[2] or name}", has_dreams=True)
+        import_note(pending, file, f"{NOTES}/{folder}/{name.partition('/')[2] or name}", has_dreams=True)
     elif file.name.lower().endswith(_MARKDOWN):
-        haul.report.skip(file.name, "outside the assistant's memory. If you want it, import its folder by itself")
+        pending.report.skip(file.name, "outside the assistant's memory. If you want it, import its folder by itself")
     else:
-        haul.report.skip(file.name, "not a memory, a skill or a job")
+        pending.report.skip(file.name, "not a memory, a skill or a job")

@@ -3,18 +3,19 @@
 import shutil
 from pathlib import Path
 
-from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, UsageError
-from nightdesk.importing.haul import Haul
+from nightdesk.importing.import_report import ImportReport
 from nightdesk.importing.layouts import gather
-from nightdesk.importing.report import Report
+from nightdesk.importing.pending_import import PendingImport
 from nightdesk.importing.source import open_source
 from nightdesk.notices import progress
+from nightdesk.privacy.classifier import Classifier
 from nightdesk.store.layout import is_mind
+from nightdesk.store.mind import Mind
 
 
-def import_path(desk: Desk, given: Path, dry_run: bool = False) -> Report:
-    mind, path, report = desk.mind, given.expanduser().resolve(), Report()
+def import_path(mind: Mind, classifier: Classifier, given: Path, dry_run: bool = False) -> ImportReport:
+    path, report = given.expanduser().resolve(), ImportReport()
     if path == mind.root or path.is_relative_to(mind.root / "memory"):
         raise UsageError(f"{path} is already part of this mind, so there is nothing to import.")
     if is_mind(path):
@@ -24,10 +25,10 @@ def import_path(desk: Desk, given: Path, dry_run: bool = False) -> Report:
         mind.commit_hand_edits()  # also finishes an import that was killed while saving, before its spool goes
         shutil.rmtree(spool, ignore_errors=True)
         spool.mkdir()
-        haul = Haul(desk, spool, report)
+        pending = PendingImport(mind, classifier, spool, report)
         try:
             with progress("Importing", sum(file.size for file in files.values())) as advance:
-                known = gather(haul, path, files, advance)
+                known = gather(pending, path, files, advance)
             if not known:
                 raise NightdeskError(
                     f"{path} holds nothing that can be imported. Give an OpenClaw, nanobot or Hermes folder, "
@@ -37,6 +38,6 @@ def import_path(desk: Desk, given: Path, dry_run: bool = False) -> Report:
             shutil.rmtree(spool)
             raise
         if not dry_run:
-            report.commit = haul.save(f"Import from {report.source}")
+            report.commit = pending.save(f"Import from {report.source}")
         shutil.rmtree(spool)
     return report

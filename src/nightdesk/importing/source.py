@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from nightdesk.errors import NightdeskError
-from nightdesk.importing.report import Report
+from nightdesk.importing.import_report import ImportReport
 from nightdesk.sources.formats import has_suffix
 
 LARGEST_FILE = 20 * 2**20
@@ -30,7 +30,7 @@ class SourceFile:
     modified: datetime
     open: Callable[[], IO[bytes]]
 
-    def read(self, report: Report) -> bytes | None:
+    def read(self, report: ImportReport) -> bytes | None:
         """The whole file, or None with the reason in the report."""
         try:
             with self.open() as stream:
@@ -48,7 +48,7 @@ Files = dict[str, SourceFile]
 
 
 @contextmanager
-def open_source(path: Path, mind_root: Path, report: Report) -> Iterator[Files]:
+def open_source(path: Path, mind_root: Path, report: ImportReport) -> Iterator[Files]:
     """The regular files at `path`, by their relative names."""
     if not path.exists():
         raise NightdeskError(f"{path} does not exist. Give a folder, a zip or an exported file.")
@@ -76,7 +76,7 @@ def _by_name(files: Iterator[SourceFile]) -> Files:
     return {file.name: file for file in sorted(files, key=lambda file: file.name)}
 
 
-def _walk(root: Path, mind_root: Path, report: Report) -> Iterator[SourceFile]:
+def _walk(root: Path, mind_root: Path, report: ImportReport) -> Iterator[SourceFile]:
     def unreadable(error: OSError) -> None:
         report.skip(str(error.filename), f"could not be read ({error.strerror})")
 
@@ -90,7 +90,7 @@ def _walk(root: Path, mind_root: Path, report: Report) -> Iterator[SourceFile]:
                 yield on_disk(path, name)
 
 
-def _members(archive: zipfile.ZipFile, report: Report) -> Iterator[SourceFile]:
+def _members(archive: zipfile.ZipFile, report: ImportReport) -> Iterator[SourceFile]:
     for member in archive.infolist():
         path = PurePosixPath(member.filename.replace("\\", "/"))
         if not path.parts or member.is_dir() or _CLUTTER.intersection(path.parts):

@@ -65,7 +65,7 @@ def _work(desk: Desk, name: str, should_yield: Callable[[], bool]) -> str:
 
         return (sleep(desk, should_yield) if name == "sleep" else quick_pass(desk)).summary
     if name == "archive":
-        from nightdesk.sleep.forgetting import archive_unused
+        from nightdesk.sleep.archiving import archive_unused
 
         return archive_unused(desk).summary
     if name == "dream":
@@ -73,7 +73,7 @@ def _work(desk: Desk, name: str, should_yield: Callable[[], bool]) -> str:
 
         return dream(desk).summary
     if name == "reflect":
-        from nightdesk.inner.identity.reflection import reflect
+        from nightdesk.inner.reflection import reflect
 
         return reflect(desk).summary
     from nightdesk.scheduler.alerts import send_digest

@@ -1,1 +1,1 @@
-"""The gardener, consolidation and dreams."""
+"""Background work on memory: the gardener (log lines into facts), consolidation, archiving and dreams."""

@@ -1,4 +1,4 @@
-"""Puts one picked statement in its place: as a repeat, a new fact, a replacement, or nowhere."""
+"""Files one picked statement in MEMORY.md as a repeat, a new fact or a replacement, or drops it."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,9 @@ from nightdesk.memory.entries import replace_entry, set_meta
 from nightdesk.memory.facts import NEWS, add_fact
 from nightdesk.privacy.labels import Labelled, Origin, origin_of
 from nightdesk.sleep.archive import bring_back
-from nightdesk.sleep.bed import Bed, checksum, is_ours
 from nightdesk.sleep.change import cues
-from nightdesk.sleep.change.compare import Relation, compare, may_concern, repeats, statement
+from nightdesk.sleep.change.compare import Relation, Statement, compare, may_concern, repeats
+from nightdesk.sleep.fact_editor import FactEditor, checksum, is_ours
 from nightdesk.sleep.headings import headings_for
 from nightdesk.sleep.importance import importance
 from nightdesk.sleep.picking.picker import KEEP_FROM, Pick
@@ -22,122 +22,135 @@ _REWORDED = 0.75
 
 
 @dataclass(frozen=True)
-class Candidate:
+class FactCandidate:
     line: Entry
     pick: Pick
     vouched: bool = False  # doubtful by its score, but kept on other evidence
     tidied: bool = False
 
 
-def file(bed: Bed, candidate: Candidate) -> None:
+def file_candidate(editor: FactEditor, candidate: FactCandidate) -> None:
     line, text = candidate.line, candidate.pick.text
     sure = candidate.vouched or candidate.pick.score >= KEEP_FROM
-    if twin := _twin(bed, text, bed.facts):
-        _repeat(bed, twin, candidate)
+    if duplicate := _duplicate(editor, text, editor.facts):
+        _repeat(editor, duplicate, candidate)
         return
-    if _is_settled(bed, candidate):
+    if _is_settled(editor, candidate):
         return
     earlier = [
         fact
-        for fact in bed.facts
-        if line.ref not in fact.sources and may_concern(statement(text), statement(fact.text))
+        for fact in editor.facts
+        if line.ref not in fact.sources and may_concern(editor.statement(text), editor.statement(fact.text))
     ]
     later = [fact for fact in earlier if fact.date and line.date and fact.date > line.date]
-    relations = {old: relation(bed, text, old, line.text) for old in earlier if old not in later}
+    relations = {old: relation(editor, text, old, line.text) for old in earlier if old not in later}
     replaced, doubted = (
         next((old for old, found in relations.items() if found is wanted), None)
         for wanted in (Relation.REPLACES, Relation.UNSURE)
     )
     # Word of a change to a known fact is evidence enough that a doubtful statement is meant.
-    contests = replaced or (doubted and statement(text).slots | statement(text).attribute)
+    contests = replaced or (doubted and editor.statement(text).slots | editor.statement(text).attribute)
     if not sure and not (contests and cues.says_changed(text)):
         return
     same_place = replaced and replaced.headings not in ((), (FALLBACK,)) and replaced.headings
-    ref = _add(bed, candidate, same_place or headings_for(text, bed.facts), not replaced and _tells_of_a_change(text))
+    ref = _add(
+        editor,
+        candidate,
+        same_place or headings_for(text, editor.facts, editor.head),
+        not replaced and _tells_of_a_change(editor.statement(text)),
+    )
     for newer in later:
         outdated = (
-            compare(statement(newer.text), statement(text), bed.similarity(newer.text, text)) is Relation.REPLACES
+            compare(editor.statement(newer.text), editor.statement(text), editor.similarity(newer.text, text))
+            is Relation.REPLACES
         )
-        if outdated and (added := bed.fact(ref)):
-            bed.supersede(added, newer.ref, newer.date)
+        if outdated and (added := editor.fact(ref)):
+            editor.supersede(added, newer.ref, newer.date)
             return
     if not candidate.pick.expires:
-        _settle_older(bed, ref, relations)
+        _settle_older(editor, ref, relations)
 
 
-def relation(bed: Bed, text: str, old: Entry, message: str = "") -> Relation:
+def relation(editor: FactEditor, text: str, old: Entry, message: str = "") -> Relation:
     """What the owner's newer words do to a fact. They outrank an outside claim, and never a hand-written note."""
-    found = compare(statement(text), statement(old.text), bed.similarity(text, old.text), message)
+    found = compare(editor.statement(text), editor.statement(old.text), editor.similarity(text, old.text), message)
     if found is Relation.UNSURE and origin_of(old) is not Origin.OWNER:
         found = Relation.REPLACES
     return Relation.UNSURE if found is Relation.REPLACES and not is_ours(old) else found
 
 
-def _twin(bed: Bed, text: str, among: list[Entry]) -> Entry | None:
-    new = statement(text)
-    near = (entry for entry in among if new.terms <= statement(entry.text).terms)
+def _duplicate(editor: FactEditor, text: str, among: list[Entry]) -> Entry | None:
+    new = editor.statement(text)
+    near = (entry for entry in among if new.terms <= editor.statement(entry.text).terms)
     return next(
-        (entry for entry in near if repeats(new, statement(entry.text), bed.similarity(text, entry.text))), None
+        (entry for entry in near if repeats(new, editor.statement(entry.text), editor.similarity(text, entry.text))),
+        None,
     )
 
 
-def _repeat(bed: Bed, fact: Entry, candidate: Candidate) -> None:
+def _repeat(editor: FactEditor, fact: Entry, candidate: FactCandidate) -> None:
     line, text = candidate.line, candidate.pick.text
     if line.ref in fact.sources:
         if (
             candidate.tidied
             and is_ours(fact)
             and text != fact.text
-            and statement(text).terms == statement(fact.text).terms
+            and editor.statement(text).terms == editor.statement(fact.text).terms
         ):
-            replace_entry(bed.change, fact, Labelled(text, False, Origin.OWNER, (line.ref,)), {"sum": checksum(text)})
-            bed.report.record(bed.change, "reworded", fact.ref)
+            replace_entry(
+                editor.change, fact, Labelled(text, False, Origin.OWNER, (line.ref,)), {"sum": checksum(text)}
+            )
+            editor.report.record(editor.change, "reworded", fact.ref)
     elif is_ours(fact):
         sources = (*fact.sources[: _MAX_SOURCES - 1], line.ref)
-        set_meta(bed.change, fact, **{"from": ",".join(sources)}, again=max(str(line.date), fact.meta.get("again", "")))
-        bed.report.record(bed.change, "strengthened", f"{fact.ref} from {line.ref}")
-    elif not bed.ledger.has("repeated", fact.ref, line.ref):
+        set_meta(
+            editor.change, fact, **{"from": ",".join(sources)}, again=max(str(line.date), fact.meta.get("again", ""))
+        )
+        editor.report.record(editor.change, "strengthened", f"{fact.ref} from {line.ref}")
+    elif not editor.decisions.has("repeated", fact.ref, line.ref):
         # The owner's own line is not touched, so its count lives with the uses.
-        bed.ledger.add(bed.change, "repeated", fact.ref, line.ref)
-        bed.change.after(lambda: bed.desk.strength.used([fact.ref]))
-        bed.report.record(bed.change, "strengthened", f"{fact.ref} from {line.ref}")
+        editor.decisions.add(editor.change, "repeated", fact.ref, line.ref)
+        editor.change.after(lambda: editor.desk.strength.used([fact.ref]))
+        editor.report.record(editor.change, "strengthened", f"{fact.ref} from {line.ref}")
 
 
-def _is_settled(bed: Bed, candidate: Candidate) -> bool:
+def _is_settled(editor: FactEditor, candidate: FactCandidate) -> bool:
     """Rejected before, or known to the archive. One that was put away as unused comes back when it is said again."""
     line, text = candidate.line, candidate.pick.text
-    if old := _twin(bed, text, bed.archive):
+    if old := _duplicate(editor, text, editor.archive):
         if line.ref in old.sources or str(line.date) < old.meta.get("until", ""):
             return True
-        if old.meta["why"] == "unused" and not bed.fact(old.ref):
-            bring_back(bed.change, old)
-            if fact := bed.fact(old.ref):
-                _repeat(bed, fact, candidate)
+        if old.meta["why"] == "unused" and not editor.fact(old.ref):
+            bring_back(editor.change, old)
+            if fact := editor.fact(old.ref):
+                _repeat(editor, fact, candidate)
                 return True
-    return _twin(bed, text, bed.rejected) is not None or any(_rewords(bed, text, old) for old in bed.rejected)
+    return _duplicate(editor, text, editor.rejected) is not None or any(
+        _rewords(editor, text, old) for old in editor.rejected
+    )
 
 
-def _rewords(bed: Bed, text: str, old: Entry) -> bool:
+def _rewords(editor: FactEditor, text: str, old: Entry) -> bool:
     """It says all that `old` did with a word or two more, and none of them a name, a figure or a change."""
-    new, before = statement(text), statement(old.text)
+    new, before = editor.statement(text), editor.statement(old.text)
     more = new.terms - before.terms
     return (
         before.terms < new.terms
         and len(more) <= 2
         and not (more & names(text) or any(term[0].isdigit() for term in more) or new.ended)
         and negations(text) == negations(old.text)
-        and bed.similarity(text, old.text) >= _REWORDED
+        and editor.similarity(text, old.text) >= _REWORDED
     )
 
 
-def _tells_of_a_change(text: str) -> bool:
-    said = statement(text)
+def _tells_of_a_change(said: Statement) -> bool:
+    text = said.text
     news = cues.tells_of_a_swap(text) or said.ended or (said.slots and cues.says_changed(text))
     return bool(news) and not (cues.is_not_yet(text) or cues.is_one_off(text) or cues.says_in_addition(text))
 
 
-def _add(bed: Bed, candidate: Candidate, headings: tuple[str, ...], tells_of_a_change: bool) -> str:
-    line, pick, classifier = candidate.line, candidate.pick, bed.desk.classifier
+def _add(editor: FactEditor, candidate: FactCandidate, headings: tuple[str, ...], tells_of_a_change: bool) -> str:
+    line, pick, classifier = candidate.line, candidate.pick, editor.desk.classifier
     private = classifier.judge_entry(line).private or (line.marked is None and classifier.judge(pick.text).private)
     meta = {
         "since": line.date,
@@ -146,22 +159,28 @@ def _add(bed: Bed, candidate: Candidate, headings: tuple[str, ...], tells_of_a_c
         "sum": checksum(pick.text),
     }
     ref = add_fact(
-        bed.change, Labelled(pick.text, private, Origin.OWNER, (line.ref,)), headings, importance(pick), meta
+        editor.change,
+        Labelled(pick.text, private, Origin.OWNER, (line.ref,)),
+        headings,
+        importance(pick, editor.head),
+        meta,
     )
-    bed.report.record(bed.change, "added", f"{ref} from {line.ref}")
+    editor.report.record(editor.change, "added", f"{ref} from {line.ref}")
     return ref
 
 
-def _settle_older(bed: Bed, ref: str, relations: dict[Entry, Relation]) -> None:
+def _settle_older(editor: FactEditor, ref: str, relations: dict[Entry, Relation]) -> None:
     replaced = [old for old, found in relations.items() if found is Relation.REPLACES]
     # "My sister moved" does not say which of two sisters.
-    unclear = len(replaced) > _MAX_REPLACED or len({statement(old.text).subject.name for old in replaced} - {""}) > 1
+    unclear = (
+        len(replaced) > _MAX_REPLACED or len({editor.statement(old.text).subject.name for old in replaced} - {""}) > 1
+    )
     for old, found in relations.items():
-        if not (new := bed.fact(ref)):
+        if not (new := editor.fact(ref)):
             return
         if found is Relation.REPLACES and not unclear:
-            bed.supersede(old, ref, new.date)
+            editor.supersede(old, ref, new.date)
         elif found in (Relation.REPLACES, Relation.UNSURE):
-            bed.ask(ref, old.ref)
-        elif is_ours(old) and not bed.was_brought_back(old) and _twin(bed, old.text, [new]):
-            bed.absorb(new, old)
+            editor.ask(ref, old.ref)
+        elif is_ours(old) and not editor.was_brought_back(old) and _duplicate(editor, old.text, [new]):
+            editor.absorb(new, old)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from nightdesk.memory.categories import FALLBACK, HEADINGS, category_for
 from nightdesk.sleep.change.compare import statement
 from nightdesk.sleep.change.slots import Subject
+from nightdesk.sleep.head.prediction import Head
 from nightdesk.store.documents import Entry
 
 _SLOTS_UNDER = {
@@ -22,17 +23,17 @@ _SLOTS_UNDER = {
 _KINDS = {"How to help me", "Lessons", "Decisions", "Plans and promises", "People", "Pets"}
 
 
-def topic_of(text: str) -> str:
-    said, (worded,) = statement(text), category_for(text)
+def topic_of(text: str, head: Head) -> str:
+    said, (worded,) = statement(text, head), category_for(text)
     by_slot = [topic for topic, slots in _SLOTS_UNDER.items() if said.slots.intersection(slots)]
     if said.subject.name and not said.subject.relation and (by_slot or worded == FALLBACK):
         return "People"
     return by_slot[0] if by_slot and said.subject == Subject() and worded not in {*_KINDS, *by_slot} else worded
 
 
-def headings_for(text: str, facts: Sequence[Entry]) -> tuple[str, ...]:
+def headings_for(text: str, facts: Sequence[Entry], head: Head) -> tuple[str, ...]:
     """A section that is mostly on this topic serves, whatever the owner has called it."""
-    topic = topic_of(text)
+    topic = topic_of(text, head)
     if topic == FALLBACK or any(fact.headings[-1:] == (topic,) for fact in facts):
         return (topic,)
     sizes = Counter(fact.headings for fact in facts)

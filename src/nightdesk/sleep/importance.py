@@ -4,6 +4,7 @@ import re
 
 from nightdesk.memory.strength import CORE
 from nightdesk.sleep.change.compare import statement
+from nightdesk.sleep.head.prediction import Head
 from nightdesk.sleep.headings import topic_of
 from nightdesk.sleep.picking.picker import Pick
 
@@ -17,8 +18,8 @@ _FULL_DATE = re.compile(r"\b\d{1,2} [A-Z][a-z]+ \d{4}\b")
 _CONFIDENT = 0.85
 
 
-def importance(pick: Pick) -> int:
-    said, category = statement(pick.text), topic_of(pick.text)
+def importance(pick: Pick, head: Head) -> int:
+    said, category = statement(pick.text, head), topic_of(pick.text, head)
     if _VITAL.search(pick.text) and not pick.expires and not said.ended:
         return CORE
     if pick.expires or category == "Plans and promises":

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from nightdesk.agenda.inbox import Inbox
 from nightdesk.desk import Desk
 from nightdesk.memory.logs import log_path
 from nightdesk.memory.shrinkage import shrink_warning
 from nightdesk.memory.strength import STATE as STRENGTH_STATE
 from nightdesk.privacy.labels import fixed
-from nightdesk.sleep.ledger import LOCK, Ledger
-from nightdesk.sleep.report import Report
-from nightdesk.sleep.views import Views, views
+from nightdesk.sleep.decisions import LOCK, Decisions
+from nightdesk.sleep.recent_lines import recent_lines
+from nightdesk.sleep.report import SleepReport
 from nightdesk.store.files import stamp
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.lock import Busy
@@ -20,61 +21,63 @@ _QUICK_STATE = "quick-pass"
 _FULL_STATE = "slept"
 
 
-def quick_pass(desk: Desk) -> Report:
+def quick_pass(desk: Desk) -> SleepReport:
     """Decays the buffer, promotes what has earned it and watches MEMORY.md's size. It calls no language model."""
-    mind, report = desk.mind, Report()
+    mind, report = desk.mind, SleepReport()
     if _what_can_change(mind) == mind.state.read(_QUICK_STATE, ""):
         return report
     with suppress(Busy), mind.lock(LOCK, wait=False):
         seen = _what_can_change(mind)
-        recent, ledger = _look(desk, report), Ledger(mind)
-        if any(not ledger.has("promoted", line.ref) for line in recent.promotable):
-            from nightdesk.sleep.bed import Bed
+        _warn_if_memory_shrank(mind, desk.inbox, report)
+        recent, decisions = recent_lines(mind, desk.strength), Decisions(mind)
+        if any(not decisions.has("promoted", line.ref) for line in recent.promotable):
             from nightdesk.sleep.consolidation import promote
+            from nightdesk.sleep.fact_editor import FactEditor
 
             with mind.change("Promote log lines that keep proving useful") as change:
-                promote(Bed(desk, change, report), recent)
+                promote(FactEditor(desk, change, report), recent)
             report.commit = change.commit
         mind.state.write(_QUICK_STATE, seen)
     return report
 
 
-def sleep(desk: Desk, should_yield: Callable[[], bool] = lambda: False) -> Report:
+def sleep(desk: Desk, should_yield: Callable[[], bool] = lambda: False) -> SleepReport:
     """One commit, or none. When `should_yield` turns true, the steps that are done are kept and the rest wait."""
-    from nightdesk.inner.affect.feelings import let_go
-    from nightdesk.inner.identity.reflection import reflect
-    from nightdesk.sleep import consolidation, links, neurogenesis
-    from nightdesk.sleep.bed import Bed
-    from nightdesk.sleep.forgetting import expire
-    from nightdesk.sleep.weighing import weigh
+    from nightdesk.inner.feelings.feelings import drop_faded
+    from nightdesk.inner.reflection import reflect
+    from nightdesk.sleep import consolidation, links, specialist_lifecycle
+    from nightdesk.sleep.archiving import expire
+    from nightdesk.sleep.fact_editor import FactEditor
+    from nightdesk.sleep.pair_verdicts import judge_pairs
 
-    mind, report, finished = desk.mind, Report(), True
+    mind, report, finished = desk.mind, SleepReport(), True
     with mind.lock(LOCK):
         mind.commit_hand_edits()
-        recent = _look(desk, report)
+        _warn_if_memory_shrank(mind, desk.inbox, report)
+        recent = recent_lines(mind, desk.strength)
         if not should_yield():
             reflect(desk)
         news = _what_sleep_reads(mind) != mind.state.read(_FULL_STATE, "") or bool(mind.state.read(STRENGTH_STATE, {}))
         with mind.change("Consolidate memory in sleep") as change:
-            bed = Bed(desk, change, report)
-            with_time: list[Callable[[], object]] = [
-                lambda: expire(bed),
-                lambda: neurogenesis.retire(bed),
-                lambda: let_go(desk, change),
+            editor = FactEditor(desk, change, report)
+            always: list[Callable[[], object]] = [
+                lambda: expire(editor),
+                lambda: specialist_lifecycle.retire(editor),
+                lambda: drop_faded(desk.mind, change),
             ]
-            with_news: list[Callable[[], object]] = [
-                lambda: consolidation.merge(bed),
-                lambda: consolidation.rescore(bed),
-                lambda: consolidation.promote(bed, recent),
-                lambda: consolidation.find_contradictions(bed),
-                lambda: weigh(bed),
-                lambda: links.relate(bed),
-                lambda: links.mend(bed),
-                lambda: neurogenesis.mend(bed),
-                lambda: neurogenesis.grow(bed, recent),
+            if_changed: list[Callable[[], object]] = [
+                lambda: consolidation.merge(editor),
+                lambda: consolidation.rescore(editor),
+                lambda: consolidation.promote(editor, recent),
+                lambda: consolidation.find_contradictions(editor),
+                lambda: judge_pairs(editor),
+                lambda: links.relate(editor),
+                lambda: links.mend(editor),
+                lambda: specialist_lifecycle.mend(editor),
+                lambda: specialist_lifecycle.grow(editor, recent),
                 lambda: desk.strength.save(change),
             ]
-            for step in with_time + with_news * news:
+            for step in always + if_changed * news:
                 if should_yield():
                     report.remarks.append("Woke early; the rest waits for the next sleep.")
                     finished = False
@@ -82,16 +85,15 @@ def sleep(desk: Desk, should_yield: Callable[[], bool] = lambda: False) -> Repor
                 step()
         report.commit = change.commit
         if finished and (news or change.commit):
-            bed.promote_vectors()
+            editor.update_index()
             mind.state.write(_FULL_STATE, _what_sleep_reads(mind))
     return report
 
 
-def _look(desk: Desk, report: Report) -> Views:
-    if warning := shrink_warning(desk.mind):
-        desk.inbox.deliver("sleep", fixed(warning))
+def _warn_if_memory_shrank(mind: Mind, inbox: Inbox, report: SleepReport) -> None:
+    if warning := shrink_warning(mind):
+        inbox.deliver("sleep", fixed(warning))
         report.remarks.append(warning)
-    return views(desk.mind, desk.strength)
 
 
 def _what_can_change(mind: Mind) -> str:

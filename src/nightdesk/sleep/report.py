@@ -26,7 +26,7 @@ _WORDING = {
 
 
 @dataclass
-class Report:
+class SleepReport:
     counts: Counter[str] = field(default_factory=Counter)
     remarks: list[str] = field(default_factory=list)
     commit: str | None = None

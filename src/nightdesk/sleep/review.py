@@ -1,17 +1,17 @@
-"""The owner has the last word on what the gardener and sleep did. The command and the web page both use this."""
+"""Lists what the gardener and sleep changed or asked, and applies the owner's verdicts, for the command and the page."""
 
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
 
-from nightdesk.desk import Desk
 from nightdesk.errors import UsageError
 from nightdesk.memory.conflicts import open_conflicts, settle
 from nightdesk.memory.entries import remove_entry, replace_entry, set_meta
 from nightdesk.memory.facts import NEWS, retire_fact
+from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Origin
 from nightdesk.sleep.archive import archived, bring_back
-from nightdesk.sleep.ledger import LOCK, Ledger
+from nightdesk.sleep.decisions import LOCK, Decisions
 from nightdesk.store.documents import Entry
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.mind import Mind
@@ -28,7 +28,7 @@ _RETIRED = {
 
 
 @dataclass(frozen=True)
-class Item:
+class ReviewItem:
     key: str
     kind: Literal["conflict", "question", "added", "retired"]
     title: str
@@ -47,20 +47,20 @@ class Item:
         }
 
 
-def pending(mind: Mind, everything: bool = False) -> list[Item]:
+def pending(mind: Mind, everything: bool = False) -> list[ReviewItem]:
     """Open questions first, then the changes that the owner has not seen, newest first."""
-    ledger, today = Ledger(mind), mind.clock.now().date()
+    decisions, today = Decisions(mind), mind.clock.now().date()
     facts = {fact.ref: fact for fact in mind.document(MEMORY).entries}
     items = [
-        Item(f"conflict-{found.key}", "conflict", found.question, found.sides, "keep the first", "keep the other")
+        ReviewItem(f"conflict-{found.key}", "conflict", found.question, found.sides, "keep the first", "keep the other")
         for found in open_conflicts(mind)
     ]
-    for new, old in ledger.open_questions():
+    for new, old in decisions.open_questions():
         if new in facts and old in facts:
             pair = (facts[new], facts[old])
             key = f"{new}-{old}".replace("#", "")
             items.append(
-                Item(
+                ReviewItem(
                     key,
                     "question",
                     "Does the first replace the second?",
@@ -72,9 +72,9 @@ def pending(mind: Mind, everything: bool = False) -> list[Item]:
             )
     for fact in sorted(facts.values(), key=lambda entry: str(entry.date), reverse=True):
         recent = everything or (fact.date and (today - fact.date).days <= RECENT_DAYS)
-        if "sum" in fact.meta and recent and not ledger.has("seen", fact.ref, "added"):
+        if "sum" in fact.meta and recent and not decisions.has("seen", fact.ref, "added"):
             title = f"Added under {' / '.join(fact.headings) or MEMORY}, from {fact.date}"
-            items.append(Item(fact.ref, "added", title, (fact.text,), "keep it", "remove it for good", (fact,)))
+            items.append(ReviewItem(fact.ref, "added", title, (fact.text,), "keep it", "remove it for good", (fact,)))
     this_month, last_month = f"{today:%Y/%m}", f"{today - timedelta(RECENT_DAYS):%Y/%m}"
     for entry in reversed(archived(mind)):
         recent = everything or this_month in entry.path or last_month in entry.path
@@ -82,12 +82,12 @@ def pending(mind: Mind, everything: bool = False) -> list[Item]:
             recent
             and entry.meta["why"] in _RETIRED
             and entry.ref not in facts
-            and not ledger.has("seen", entry.ref, "retired")
+            and not decisions.has("seen", entry.ref, "retired")
         ):
             successor = facts.get(entry.meta.get("by", ""))
             texts = (entry.text, *([f"Now: {successor.text}"] if successor else []))
             items.append(
-                Item(
+                ReviewItem(
                     entry.ref.replace("#", ""),
                     "retired",
                     _RETIRED[entry.meta["why"]],
@@ -100,9 +100,8 @@ def pending(mind: Mind, everything: bool = False) -> list[Item]:
     return items
 
 
-def decide(desk: Desk, key: str, verdict: Verdict, text: str = "") -> str | None:
+def decide(mind: Mind, classifier: Classifier, key: str, verdict: Verdict, text: str = "") -> str | None:
     """One verdict, one commit. `text` is the new wording for an edit."""
-    mind = desk.mind
     with mind.lock(LOCK):
         item = next((item for item in pending(mind, everything=True) if item.key == key), None)
         if not item:
@@ -116,28 +115,28 @@ def decide(desk: Desk, key: str, verdict: Verdict, text: str = "") -> str | None
         with mind.change(f"{verdict.title()} {item.kind} {key} in review") as change:
             change.by_owner = True
             if verdict == "edit":
-                replace_entry(change, item.entries[0], desk.classifier.label(text, Origin.OWNER), {"told": "review"})
-                Ledger(mind).add(change, "seen", item.entries[0].ref, "added")
+                replace_entry(change, item.entries[0], classifier.label(text, Origin.OWNER), {"told": "review"})
+                Decisions(mind).add(change, "seen", item.entries[0].ref, "added")
             else:
                 _apply(mind, change, item, verdict == "accept")
     return change.commit
 
 
-def _apply(mind: Mind, change: Change, item: Item, accepted: bool) -> None:
-    ledger = Ledger(mind)
+def _apply(mind: Mind, change: Change, item: ReviewItem, accepted: bool) -> None:
+    decisions = Decisions(mind)
     if item.kind == "conflict":
         conflict = next(found for found in open_conflicts(mind) if item.key.endswith(found.key))
         settle(change, conflict, 0 if accepted else 1)
     elif item.kind == "question":
         new, old = item.entries
-        ledger.add(change, "answered", new.ref, old.ref)
+        decisions.add(change, "answered", new.ref, old.ref)
         if new.meta.get(NEWS) == old.ref:
             set_meta(change, new, **{NEWS: None})
         if accepted:
             retire_fact(change, old, "superseded", new.ref, new.date)
-            ledger.add(change, "seen", old.ref, "retired")
+            decisions.add(change, "seen", old.ref, "retired")
     elif accepted:
-        ledger.add(change, "seen", item.entries[0].ref, item.kind)
+        decisions.add(change, "seen", item.entries[0].ref, item.kind)
     elif item.kind == "retired":
         bring_back(change, item.entries[0])
     else:

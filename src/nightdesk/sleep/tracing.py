@@ -1,28 +1,32 @@
 """`why` and `thaw`: finding a memory by its words, tracing it, and bringing it back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
-from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.memory.facts import ARCHIVE
+from nightdesk.memory.strength import Strength
 from nightdesk.memory.unread import log_files
 from nightdesk.recall.specialists import FOLDER, specialists
 from nightdesk.sleep.archive import archived, bring_back
-from nightdesk.sleep.ledger import LOCK
+from nightdesk.sleep.decisions import LOCK
 from nightdesk.sleep.links import links_of
-from nightdesk.sleep.neurogenesis import RETIRED
+from nightdesk.sleep.specialist_lifecycle import RETIRED
 from nightdesk.sleep.words import terms
 from nightdesk.store.documents import Entry
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.mind import Mind
 
+if TYPE_CHECKING:
+    from nightdesk.recall.search import Recall
+
 _SHOWN = 8
 
 
 @dataclass(frozen=True)
-class Commit:
+class TracedCommit:
     id: str
     date: str
     author: str
@@ -30,13 +34,13 @@ class Commit:
 
 
 @dataclass(frozen=True)
-class Trace:
+class FactTrace:
     entry: Entry
     sources: list[Entry]
     replaces: list[Entry]
     replaced_by: list[Entry]
     related: list[Entry]
-    commits: list[Commit]  # oldest first
+    commits: list[TracedCommit]  # oldest first
 
 
 def matching(entries: Sequence[Entry], text: str) -> list[Entry]:
@@ -52,23 +56,22 @@ def matching(entries: Sequence[Entry], text: str) -> list[Entry]:
     )
 
 
-def trace(desk: Desk, text: str) -> list[Trace]:
+def trace(mind: Mind, load_recall: Callable[[], "Recall"], text: str) -> list[FactTrace]:
     """Facts that hold these words, the archived ones too; with none, the best that recall finds."""
-    found = matching(_facts(desk.mind), text)[:_SHOWN]
+    found = matching(_facts(mind), text)[:_SHOWN]
     if not found:
         from nightdesk.recall.search import RELEVANT
 
-        found = [hit.entry for hit in desk.recall.search(text, 1, everything=True) if hit.relevance >= RELEVANT]
+        found = [hit.entry for hit in load_recall().search(text, 1, everything=True) if hit.relevance >= RELEVANT]
     if not found:
         raise NightdeskError(f"No memory matches {text!r}. Try `nightdesk search` to find its words.")
-    return [trace_entry(desk, entry) for entry in found]
+    return [trace_entry(mind, entry) for entry in found]
 
 
-def trace_entry(desk: Desk, entry: Entry) -> Trace:
-    mind = desk.mind
-    mind.commit_hand_edits()
+def trace_entry(mind: Mind, entry: Entry) -> FactTrace:
+    """Its commits leave out hand edits that are not committed yet."""
     known = _facts(mind)
-    return Trace(
+    return FactTrace(
         entry,
         _sources(mind, entry, known),
         [other for other in known if other.meta.get("by") == entry.ref],
@@ -82,13 +85,12 @@ def _facts(mind: Mind) -> list[Entry]:
     return [*mind.document(MEMORY).entries, *archived(mind)]
 
 
-def thaw(desk: Desk, text: str) -> tuple[str, str, str | None]:
+def thaw(mind: Mind, strength: Strength, text: str) -> tuple[str, str, str | None]:
     """Brings back one archived fact or retired specialist. Gives its words, its file and the commit."""
-    mind = desk.mind
     with mind.lock(LOCK):
         for specialist in specialists(mind, RETIRED):
             if text.strip().casefold() in (specialist.name.casefold(), specialist.key):
-                return specialist.name, *_revive(desk, specialist.document.path, specialist.key)
+                return specialist.name, *_restore_specialist(mind, strength, specialist.document.path, specialist.key)
         found = matching(archived(mind), text)
         if not found:
             raise NightdeskError(f"Nothing in the archive matches {text!r}. `nightdesk search --all` looks there too.")
@@ -101,14 +103,14 @@ def thaw(desk: Desk, text: str) -> tuple[str, str, str | None]:
     return found[0].text, MEMORY, change.commit
 
 
-def _revive(desk: Desk, path: str, key: str) -> tuple[str, str | None]:
+def _restore_specialist(mind: Mind, strength: Strength, path: str, key: str) -> tuple[str, str | None]:
     target = f"{FOLDER}/{PurePosixPath(path).name}"
-    if (desk.mind.root / target).exists():
+    if (mind.root / target).exists():
         raise NightdeskError(f"{target} already exists. Rename or delete it, then thaw again.")
-    with desk.mind.change(f"Thaw specialist {key}") as change:
-        change.write(target, (desk.mind.root / path).read_bytes())
+    with mind.change(f"Thaw specialist {key}") as change:
+        change.write(target, (mind.root / path).read_bytes())
         change.delete(path)
-        change.after(lambda: desk.strength.used([key]))
+        change.after(lambda: strength.used([key]))
     return target, change.commit
 
 
@@ -118,10 +120,10 @@ def _sources(mind: Mind, entry: Entry, known: list[Entry]) -> list[Entry]:
     return list({source.ref: source for source in (*lines, *known) if source.ref in entry.sources}.values())
 
 
-def _commits(mind: Mind, entry: Entry) -> list[Commit]:
+def _commits(mind: Mind, entry: Entry) -> list[TracedCommit]:
     """Those that touched a line with its id or, for an entry with none, that brought in its words."""
     has_id = entry.meta.get("id", "").isalnum()
     pickaxe = f"-Gid:{entry.ref}" if has_id else f"-S{entry.text.splitlines()[0][:80]}"
     paths = (MEMORY, ARCHIVE, entry.path)
     listing = mind.git.run("log", "--reverse", "--format=%h%x09%as%x09%an%x09%s", pickaxe, "--", *paths)
-    return [Commit(*row.split("\t", 3)) for row in listing.splitlines()]
+    return [TracedCommit(*row.split("\t", 3)) for row in listing.splitlines()]

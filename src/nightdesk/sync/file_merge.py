@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from nightdesk.forget import tombstones
-from nightdesk.importing.haul import IMPORTED
+from nightdesk.importing.pending_import import IMPORTED
 from nightdesk.memory.conflicts import conflict_key, set_aside_path
 from nightdesk.store import layout
 from nightdesk.store.documents import parse

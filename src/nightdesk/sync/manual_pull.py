@@ -10,7 +10,7 @@ from nightdesk.store.files import read_bytes, write_atomically
 from nightdesk.store.layout import MEMORY, SCRATCHPAD
 from nightdesk.store.mind import Mind
 from nightdesk.sync.file_merge import FileMerge, Files, Versions, holds_entries
-from nightdesk.sync.forgetting import Tombstones
+from nightdesk.sync.forgotten_entries import Tombstones
 
 _HUNK = re.compile(r"^<{7} .*\n((?:.*\n)*?)(?:\|{7}.*\n(?:.*\n)*?)?={7}\n((?:.*\n)*?)>{7} .*\n?", re.M)
 _MARKER = re.compile(r"^[<>|]{7} .*\n?", re.M)

@@ -9,11 +9,11 @@ from nightdesk.store.git import Git, GitError
 from nightdesk.store.layout import MARKER
 from nightdesk.store.mind import Mind
 from nightdesk.sync.commits import STATE, commit_tree, is_ancestor, remember, resolve
+from nightdesk.sync.duplicate_facts import drop_outlived_duplicates
 from nightdesk.sync.file_merge import FileMerge
-from nightdesk.sync.forgetting import Tombstones, clean_history, finish_forgetting, finish_replacing, stale_sides
+from nightdesk.sync.forgotten_entries import Tombstones, clean_history, finish_forgetting, finish_replacing, stale_sides
 from nightdesk.sync.remote import Remote
 from nightdesk.sync.tree_merge import Tree, common_start, merged_tree, read_tree
-from nightdesk.sync.twins import drop_outlived_twins
 
 USE_REMOTE, REPLACE_HISTORY = "--yes", "--replace-history"
 
@@ -38,7 +38,7 @@ def take_in(desk: Desk, remote: Remote, theirs: str, ask: Ask) -> bool:
         if is_new:
             _merge(mind, theirs)
         finish_forgetting(desk, ours, theirs)
-        drop_outlived_twins(mind, theirs)
+        drop_outlived_duplicates(mind, theirs)
     remember(mind, shared=theirs)
     if not stale_theirs:
         git.run("update-ref", remote.tracking_ref, theirs)

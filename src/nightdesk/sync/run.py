@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from nightdesk.agenda.header import with_field
 from nightdesk.agenda.jobs import load_jobs
 from nightdesk.agenda.runs import Runs
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
 from nightdesk.memory.conflicts import open_conflicts
+from nightdesk.store.frontmatter import with_field
 from nightdesk.store.git import Git
 from nightdesk.store.machines import MAIN_MACHINE, keep_name, main_machine, runs_here
 from nightdesk.store.mind import Mind
 from nightdesk.sync.commits import STATE, remember, resolve
-from nightdesk.sync.forgetting import drop_old_history, finish_replacing
+from nightdesk.sync.forgotten_entries import drop_old_history, finish_replacing
 from nightdesk.sync.manual_pull import clear_committed_markers, finish_manual_pull
 from nightdesk.sync.receiving import USE_REMOTE, Ask, take_in
 from nightdesk.sync.remote import INCOMING, Remote, choose_remote
@@ -21,7 +21,7 @@ _ATTEMPTS = 3
 
 
 @dataclass
-class Synced:
+class SyncReport:
     remote: str
     branch: str
     machine: str
@@ -33,7 +33,7 @@ class Synced:
     replaced_remote: bool = False
 
 
-def sync(desk: Desk, given: str | None, ask: Ask, take_jobs: bool = False) -> Synced:
+def sync(desk: Desk, given: str | None, ask: Ask, take_jobs: bool = False) -> SyncReport:
     mind = desk.mind
     with mind.lock("sync"):
         with mind.lock("write"):
@@ -42,7 +42,7 @@ def sync(desk: Desk, given: str | None, ask: Ask, take_jobs: bool = False) -> Sy
             clear_committed_markers(mind)
         finish_replacing(desk)
         remote = _confirmed_remote(mind, given, ask)
-        result = Synced(remote.address, remote.branch, keep_name(mind))
+        result = SyncReport(remote.address, remote.branch, keep_name(mind))
         if not any(_exchange(desk, remote, ask, take_jobs, result) for _ in range(_ATTEMPTS)):
             raise NightdeskError(
                 f"{remote.address} kept changing while this machine merged. Nothing is lost: sync again."
@@ -64,7 +64,7 @@ def _confirmed_remote(mind: Mind, given: str | None, ask: Ask) -> Remote:
     return remote
 
 
-def _exchange(desk: Desk, remote: Remote, ask: Ask, take_jobs: bool, result: Synced) -> bool:
+def _exchange(desk: Desk, remote: Remote, ask: Ask, take_jobs: bool, result: SyncReport) -> bool:
     """False if another machine pushed in the meantime."""
     mind, git = desk.mind, desk.mind.git
     before = resolve(git, "HEAD")

@@ -1,1 +1,1 @@
-"""Seeing: from pixels to named things with places."""
+"""Finds text and controls in screenshots."""

@@ -10,7 +10,7 @@ from PIL import ImageChops
 from PIL.Image import Image
 
 from nightdesk.body.display import Display
-from nightdesk.body.eyes.reading import Reader
+from nightdesk.body.eyes.ocr import TextReader
 from nightdesk.body.eyes.shapes import find_shapes
 from nightdesk.body.eyes.sight import Sight
 from nightdesk.body.windows import Window, Windows
@@ -22,7 +22,7 @@ CARET_WIDTH = 4
 
 
 class Eyes:
-    def __init__(self, display: Display, windows: Windows, reader: Reader) -> None:
+    def __init__(self, display: Display, windows: Windows, reader: TextReader) -> None:
         self._display, self._windows, self._reader = display, windows, reader
         self._frames: deque[Image] = deque(maxlen=STILL_FRAMES)
         self._sights: deque[tuple[bytes, Sight]] = deque(maxlen=3)  # A blinking caret flips between two pictures.

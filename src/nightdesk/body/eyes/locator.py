@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from nightdesk.body.eyes.reading import Phrase
+from nightdesk.body.eyes.ocr import ScreenPhrase
 from nightdesk.body.eyes.sight import Sight
 from nightdesk.body.geometry import Box, around
 
@@ -16,12 +16,12 @@ _LOOKALIKES = str.maketrans("0il|", "o111")
 
 
 @dataclass(frozen=True)
-class Target:
+class ScreenTarget:
     box: Box
     label: str  # all that is written there, which may be more than was asked for; empty for an icon
 
 
-def locate(sight: Sight, name: str) -> list[Target]:
+def locate(sight: Sight, name: str) -> list[ScreenTarget]:
     """The best matches, in reading order. `Edit near Bob` picks the Edit that is closest to Bob."""
     for wording in (name, _ROLE.sub("", name)):
         if found := _matches(sight, wording):
@@ -33,7 +33,7 @@ def locate(sight: Sight, name: str) -> list[Target]:
     return [thing for thing in things if thing in nearest]
 
 
-def field_for(sight: Sight, label: Target) -> Box | None:
+def field_for(sight: Sight, label: ScreenTarget) -> Box | None:
     """The outlined field that a label or a placeholder belongs to."""
     box, reach = label.box, max(label.box.height, 14)
     window = sight.window_at(box.centre)
@@ -50,7 +50,7 @@ def field_for(sight: Sight, label: Target) -> Box | None:
     return None
 
 
-def whereabouts(sight: Sight, target: Target) -> str:
+def whereabouts(sight: Sight, target: ScreenTarget) -> str:
     """Words by which the owner or a model can tell it from its twins."""
     x, y = target.box.centre
     row = ("top", "middle", "bottom")[3 * y // sight.whole.height]
@@ -72,16 +72,19 @@ def plain(text: str) -> str:
     return letters or text.strip()
 
 
-def _matches(sight: Sight, name: str) -> list[Target]:
+def _matches(sight: Sight, name: str) -> list[ScreenTarget]:
     if not (wanted := plain(name)):
         return []
     scored = [
-        (score - 0.2 * sight.is_title(phrase), Target(box, phrase.text))  # A dialog called Save has a Save button.
+        (
+            score - 0.2 * sight.is_title(phrase),
+            ScreenTarget(box, phrase.text),
+        )  # A dialog called Save has a Save button.
         for phrase in sight.phrases
         for score, box in _spans(phrase, wanted)
     ]
     best = max((score for score, _ in scored), default=0)
-    found: list[Target] = []
+    found: list[ScreenTarget] = []
     for score, target in scored:
         # Two readings of one word can differ by a letter, and they are still twins.
         if score >= best - 0.05 and not any(other.box.holds(target.box.centre) for other in found):
@@ -89,7 +92,7 @@ def _matches(sight: Sight, name: str) -> list[Target]:
     return found
 
 
-def _spans(phrase: Phrase, wanted: str) -> list[tuple[float, Box]]:
+def _spans(phrase: ScreenPhrase, wanted: str) -> list[tuple[float, Box]]:
     """Each stretch of words that reads like `wanted`. A whole label beats a part of a sentence."""
     words = [(plain(word.text), word.box) for word in phrase.words]
     words = [word for word in words if word[0].isalnum() or word[0] == wanted]

@@ -1,4 +1,4 @@
-"""One look at the screen, and the ways to describe it."""
+"""One screenshot with the text read from it, and its descriptions for a model."""
 
 import hashlib
 import io
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from PIL.Image import Image
 
-from nightdesk.body.eyes.reading import Phrase, Word
+from nightdesk.body.eyes.ocr import ScreenPhrase, Word
 from nightdesk.body.geometry import Box, Point
 from nightdesk.body.windows import Window
 
@@ -20,7 +20,7 @@ DESCRIPTION_LENGTH = 1400
 @dataclass(frozen=True)
 class Sight:
     picture: Image
-    phrases: list[Phrase]
+    phrases: list[ScreenPhrase]
     icons: list[Box]
     frames: list[Box]
     windows: list[Window]
@@ -45,14 +45,14 @@ class Sight:
     def window_at(self, point: Point) -> Window | None:
         return next((window for window in reversed(self.windows) if window.box.holds(point)), None)
 
-    def is_title(self, phrase: Phrase) -> bool:
+    def is_title(self, phrase: ScreenPhrase) -> bool:
         window = self.window_at(phrase.box.centre)
         return window is not None and phrase.box.centre[1] < window.content_top
 
     def text_in(self, window: Window) -> list[str]:
         return [p.text for p in self.phrases if self.window_at(p.box.centre) == window and not self.is_title(p)]
 
-    def new_since(self, earlier: "Sight") -> list[Phrase]:
+    def new_since(self, earlier: "Sight") -> list[ScreenPhrase]:
         known = {phrase.text for phrase in earlier.phrases}
         return [phrase for phrase in self.phrases if phrase.text not in known and not phrase.is_doubtful]
 
@@ -61,7 +61,7 @@ class Sight:
         spot = Box(*focus, *focus)
         legible = [p for p in (*self.phrases, *self._empty_fields()) if not p.is_doubtful and not self.is_title(p)]
         homes = {phrase: self.window_at(phrase.box.centre) for phrase in legible}
-        shown: dict[Phrase, str] = {}
+        shown: dict[ScreenPhrase, str] = {}
         room = DESCRIPTION_LENGTH
         for rank, phrase in enumerate(sorted(legible, key=lambda p: (homes[p] != self.focused, p.box.gap(spot)))):
             text = phrase.text
@@ -78,12 +78,12 @@ class Sight:
             lines.append(f"({hidden} more lines further from the pointer)")
         return "\n".join(lines) or "(no text)"
 
-    def _empty_fields(self) -> list[Phrase]:
+    def _empty_fields(self) -> list[ScreenPhrase]:
         """A model without eyes could not otherwise tell that there is something to fill in."""
         contents = [*self.icons, *(phrase.box for phrase in self.phrases)]
         fields = [frame for frame in self.frames if frame.width > 3 * frame.height]
         empty = [field for field in fields if not any(field.holds(box.centre) and box.width > 8 for box in contents)]
-        return [Phrase((Word("(empty field)", field),), field, 100) for field in empty]
+        return [ScreenPhrase((Word("(empty field)", field),), field, 100) for field in empty]
 
     def sharp(self, focus: Point) -> bytes:
         """Every pixel around the focus, as a PNG."""
@@ -97,8 +97,8 @@ class Sight:
         return png(self.picture.reduce(max(1, round(self.picture.width / PERIPHERY_WIDTH))))
 
 
-def _rows(texts: dict[Phrase, str]) -> list[str]:
-    rows: list[list[Phrase]] = []
+def _rows(texts: dict[ScreenPhrase, str]) -> list[str]:
+    rows: list[list[ScreenPhrase]] = []
     for phrase in sorted(texts, key=lambda phrase: phrase.box.centre[1]):
         if not rows or not rows[-1][0].box.level_with(phrase.box):
             rows.append([])

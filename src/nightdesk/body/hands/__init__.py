@@ -1,1 +1,1 @@
-"""Moving: the pointer and the keyboard."""
+"""Controls the pointer and the keyboard."""

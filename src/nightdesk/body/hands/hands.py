@@ -9,7 +9,7 @@ from typing import Any
 
 from nightdesk.body.display import Display
 from nightdesk.body.geometry import Point
-from nightdesk.body.setbacks import Halt, Miss
+from nightdesk.body.step_errors import StepFailed, TaskHalted
 
 TREMOR = 6  # A nudged desk moves the pointer this far.
 DRAG_STEPS = 12
@@ -39,14 +39,14 @@ class Hands:
     def check(self) -> None:
         position = tuple(self._gui.position())
         if position in self._gui.FAILSAFE_POINTS:
-            raise Halt(CORNER)
+            raise TaskHalted(CORNER)
         if math.dist(position, self._resting) > TREMOR:
-            raise Halt("you moved the mouse")
+            raise TaskHalted("you moved the mouse")
 
     def move(self, pixel: Point) -> None:
         point = self._placement.to_desktop(pixel)
         if not self._placement.area.holds(point):
-            raise Miss("that place is off the screen")
+            raise StepFailed("that place is off the screen")
         with self._unless_stopped():
             self._gui.moveTo(*point)
         self._resting = point
@@ -105,4 +105,4 @@ class Hands:
         try:
             yield
         except self._gui.FailSafeException:
-            raise Halt(CORNER) from None
+            raise TaskHalted(CORNER) from None

@@ -3,7 +3,7 @@
 import re
 import sys
 
-from nightdesk.body.setbacks import Miss
+from nightdesk.body.step_errors import StepFailed
 
 MODIFIERS = ("ctrl", "alt", "shift", "win", "command")
 _SUPER = "command" if sys.platform == "darwin" else "win"
@@ -34,8 +34,8 @@ def chord(text: str) -> tuple[str, ...]:
         name = re.sub(r"[\s_-]", "", part) if len(part) > 1 else part
         name = _SPELLINGS.get(name, name)
         if name not in _NAMED and not (len(name) == 1 and name.isascii() and name.isprintable()):
-            raise Miss(f'there is no key called "{part}"')
+            raise StepFailed(f'there is no key called "{part}"')
         keys.append(name)
     if any(key not in MODIFIERS for key in keys[:-1]):
-        raise Miss("a key command presses one key, with any of ctrl, alt, shift and super")
+        raise StepFailed("a key command presses one key, with any of ctrl, alt, shift and super")
     return (*sorted(set(keys[:-1]), key=MODIFIERS.index), keys[-1])

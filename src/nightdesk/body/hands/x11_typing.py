@@ -10,7 +10,7 @@ from typing import Any
 from Xlib import X
 from Xlib.ext.xtest import fake_input
 
-from nightdesk.body.setbacks import Miss
+from nightdesk.body.step_errors import StepFailed
 
 _SHIFT, _CAPS_LOCK = 0xFFE1, 0xFFE5
 _CONTROLS = {"\n": 0xFF0D, "\t": 0xFF09}
@@ -36,7 +36,7 @@ class X11Typist:
         caps_lock = keys[_CAPS_LOCK][0] if state & X.LockMask and _CAPS_LOCK in keys else None
         symbols = [_keysym(character) for character in text]
         if not self._empty and any(symbol not in keys for symbol in symbols):
-            raise Miss("the keyboard layout has no key free for some of those characters")
+            raise StepFailed("the keyboard layout has no key free for some of those characters")
         self._tap(caps_lock)
         try:
             while symbols:

@@ -13,8 +13,8 @@ from nightdesk.errors import Finding, NightdeskError, UsageError
 
 if TYPE_CHECKING:
     from nightdesk.desk import Desk
-    from nightdesk.importing.report import Report
-    from nightdesk.sync.run import Synced
+    from nightdesk.importing.import_report import ImportReport
+    from nightdesk.sync.run import SyncReport
 
 _PLACES_SHOWN = 3
 
@@ -45,7 +45,7 @@ def register(commands: Commands) -> None:
 def import_(call: Call) -> int:
     from nightdesk.importing.run import import_path
 
-    report = import_path(call.desk, Path(call.args.path), call.args.dry_run)
+    report = import_path(call.mind, call.desk.classifier, Path(call.args.path), call.args.dry_run)
     skipped = [
         {"path": path, "reason": reason, "count": count}
         for reason, places in report.skipped.items()
@@ -62,7 +62,7 @@ def import_(call: Call) -> int:
     return int(report.damaged)
 
 
-def _told_import(report: Report, dry_run: bool) -> list[str]:
+def _told_import(report: ImportReport, dry_run: bool) -> list[str]:
     lines = [f"{'Would import' if dry_run else 'Imported'} {report.summary} from {report.source}."]
     lines += [f"Marked #private: {report.private}."] * bool(report.private)
     lines += [f"Already brought in: {report.known}."] * bool(report.known)
@@ -91,12 +91,12 @@ def export(call: Call) -> None:
     if call.args.what == "seeds":
         from nightdesk.sleep.dreams.seeds import seeds
 
-        for seed in seeds(call.desk, call.args.private):
+        for seed in seeds(call.mind, call.desk.classifier, call.args.private):
             call.emit(seed, "")
     else:
-        from nightdesk.importing.export import entry_records
+        from nightdesk.memory.export import entry_records
 
-        for record in entry_records(call.desk):
+        for record in entry_records(call.mind, call.desk.classifier):
             call.emit(record, "")
 
 
@@ -115,7 +115,7 @@ def sync(call: Call) -> None:
     call.emit(asdict(result), "\n".join(_told_sync(result)))
 
 
-def _told_sync(result: Synced) -> list[str]:
+def _told_sync(result: SyncReport) -> list[str]:
     moved = (
         f"Files changed here: {result.received}, there: {result.sent}."
         if result.received or result.sent

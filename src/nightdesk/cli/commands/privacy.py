@@ -32,7 +32,7 @@ def classify(call: Call) -> None:
     for text in call.texts(call.args.text):
         note = ""
         if call.args.private or call.args.public:
-            from nightdesk.forget.relabel import relabel
+            from nightdesk.memory.relabel import relabel
 
             marked = relabel(call.mind, text, call.args.private)
             note = f". Stored entries marked: {marked}" if marked else ""
@@ -54,11 +54,11 @@ def forget(call: Call) -> None:
         warn(f"First finished a forget that was interrupted.\n{finished.summary}")
     if args.text:
         for text in call.texts(args.text):
-            _offer(call, find(call.desk, text, args.purge))
+            _offer(call, find(call.mind, call.desk.recall, text, args.purge))
     elif finished:
         call.emit(asdict(finished), finished.summary)
     elif args.purge:
-        _offer(call, find_refs(call.desk, tombstones.forgotten(call.mind.read(tombstones.PATH)), in_history=True))
+        _offer(call, find_refs(call.mind, tombstones.forgotten(call.mind.read(tombstones.PATH)), in_history=True))
     else:
         raise UsageError("Say what to forget, as in `nightdesk forget Ana`.")
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from nightdesk.cli.call import Call, Commands
 
 if TYPE_CHECKING:
-    from nightdesk.sleep.review import Item
-    from nightdesk.sleep.tracing import Trace
+    from nightdesk.sleep.review import ReviewItem
+    from nightdesk.sleep.tracing import FactTrace
     from nightdesk.store.records import Entry
 
 
@@ -64,7 +64,9 @@ def review(call: Call) -> None:
     args = call.args
     if args.accept or args.reject or args.edit:
         key, text = args.edit or (args.accept or args.reject, "")
-        commit = decide(call.desk, key, "edit" if args.edit else "accept" if args.accept else "reject", text)
+        commit = decide(
+            call.mind, call.desk.classifier, key, "edit" if args.edit else "accept" if args.accept else "reject", text
+        )
         call.emit({"key": key, "commit": commit}, "Done.")
         return
     items = pending(call.mind, args.all)
@@ -81,21 +83,21 @@ def review(call: Call) -> None:
             return
 
 
-def _walk(call: Call, item: Item, position: str) -> bool:
+def _walk(call: Call, item: ReviewItem, position: str) -> bool:
     from nightdesk.sleep.review import decide
 
     call.emit(None, f"\n{position}. {_described(item)}")
     options = ("accept", *(["edit"] if item.can_be_edited else []), "reject", "quit", "skip")
     choice = call.choose(f"Accept to {item.accept}, reject to {item.reject}.", options)
     if choice == "edit" and (text := call.read_line("New wording (Enter keeps it): ")):
-        decide(call.desk, item.key, "edit", text)
+        decide(call.mind, call.desk.classifier, item.key, "edit", text)
         return item.kind != "question" or _walk(call, replace(item, texts=(text, *item.texts[1:])), position)
     if choice in ("accept", "reject"):
-        decide(call.desk, item.key, "accept" if choice == "accept" else "reject")
+        decide(call.mind, call.desk.classifier, item.key, "accept" if choice == "accept" else "reject")
     return choice != "quit"
 
 
-def _described(item: Item) -> str:
+def _described(item: ReviewItem) -> str:
     return "\n".join([item.title, *("  " + text.replace("\n", "\n  ") for text in item.texts)])
 
 
@@ -103,7 +105,8 @@ def why(call: Call) -> None:
     from nightdesk.sleep.tracing import trace
 
     for text in call.texts(call.args.text):
-        traces = trace(call.desk, text)
+        call.mind.commit_hand_edits()
+        traces = trace(call.mind, lambda: call.desk.recall, text)
         call.emit(
             {"memories": [_trace_json(call, found) for found in traces]},
             "\n\n".join(_story(call, found) for found in traces),
@@ -114,7 +117,7 @@ def _place(entry: Entry) -> dict[str, object]:
     return {"id": entry.ref, "path": entry.path, "line": entry.line, "text": entry.text}
 
 
-def _trace_json(call: Call, found: Trace) -> dict[str, object]:
+def _trace_json(call: Call, found: FactTrace) -> dict[str, object]:
     strength, entry = call.desk.strength, found.entry
     linked = {
         name: list(map(_place, getattr(found, name))) for name in ("sources", "replaces", "replaced_by", "related")
@@ -127,7 +130,7 @@ def _trace_json(call: Call, found: Trace) -> dict[str, object]:
     return _place(entry) | linked | figures | {"commits": [asdict(commit) for commit in found.commits]}
 
 
-def _story(call: Call, found: Trace) -> str:
+def _story(call: Call, found: FactTrace) -> str:
     from nightdesk.memory.strength import importance_of
 
     strength, entry = call.desk.strength, found.entry
@@ -159,13 +162,15 @@ def thaw(call: Call) -> None:
     from nightdesk.sleep import tracing
 
     for text in call.texts(call.args.text):
-        words, path, commit = tracing.thaw(call.desk, text)
+        words, path, commit = tracing.thaw(call.mind, call.desk.strength, text)
         call.emit({"text": words, "path": path, "commit": commit}, f"Back in {path}: {words}")
 
 
 def _judge(call: Call, good: bool) -> None:
+    from nightdesk.conversations.conversation import editing
     from nightdesk.memory.outcomes import judge_last_reply
 
-    refs = judge_last_reply(call.desk.strength, call.mind, float(good))
+    with editing(call.mind) as conversation:
+        refs = judge_last_reply(call.desk.strength, conversation.last_reply, float(good))
     done = f"Noted. The {'memory' if len(refs) == 1 else f'{len(refs)} memories'} behind the last reply will count for {'more' if good else 'less'}."
     call.emit({"memories": refs}, done if refs else "The last reply drew on no memory, so nothing changes.")

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from nightdesk.memory.vocabulary import COMPANION, DIET, KIN, MONTH, PET, WEEKDAY
 from nightdesk.sleep.change import cues
 from nightdesk.sleep.change.slots import SHARED, WEIGHTY, Subject, attribute_of, names_a_partner, slots_of, subject_of
-from nightdesk.sleep.head.reading import Reading, read, vector_of
+from nightdesk.sleep.head.prediction import Head, Prediction
 from nightdesk.sleep.words import content_words, names, negations, plain, stem, terms
 
 _WHEN = re.compile(rf"\b(?:{WEEKDAY})|\b\d{{1,2}}(?::\d\d|(?= ?[ap]m))|(?<=\bat )\d{{1,2}}\b|\bnoon\b", re.I)
@@ -41,6 +41,7 @@ class Relation(Enum):
 @dataclass(frozen=True)
 class Statement:
     text: str
+    head: Head
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -51,19 +52,19 @@ class Statement:
         return subject_of(self.text)
 
     @cached_property
-    def reading(self) -> Reading:
-        return read(_DATED.sub("", self.text).rstrip("."))
+    def prediction(self) -> Prediction:
+        return self.head.predict(_DATED.sub("", self.text).rstrip("."))
 
     @cached_property
     def slots(self) -> frozenset[str]:
         """By its wording or, where that shows none or misleads, by the head."""
         if self.attribute & terms("favourite"):
             return frozenset()  # a favourite tea is a matter of its own, whatever one drinks each day
-        return slots_of(self.text) - self.reading.ruled_out or frozenset(filter(None, [self.reading.slot]))
+        return slots_of(self.text) - self.prediction.ruled_out or frozenset(filter(None, [self.prediction.slot]))
 
     @cached_property
     def hints(self) -> frozenset[str]:
-        return self.slots or frozenset(filter(None, [self.reading.hint]))
+        return self.slots or frozenset(filter(None, [self.prediction.hint]))
 
     @cached_property
     def frame(self) -> str:
@@ -102,9 +103,8 @@ class Statement:
         return -1 if _DISLIKE.search(self.text) else 1 if _LIKE.search(self.text) else 0
 
 
-@lru_cache(maxsize=8192)
-def statement(text: str) -> Statement:
-    return Statement(plain(text))
+def statement(text: str, head: Head) -> Statement:
+    return Statement(plain(text), head)
 
 
 def may_concern(new: Statement, old: Statement) -> bool:
@@ -247,7 +247,7 @@ def _may_compete(new: Statement, old: Statement) -> bool:
         return cues.says_changed(new.text)
     if not cues.tells_of_a_swap(new.text) or (new.slots and old.slots):
         return False
-    return float(vector_of(new.frame) @ vector_of(old.frame)) >= _SAME_FRAME
+    return float(new.head.vector(new.frame) @ new.head.vector(old.frame)) >= _SAME_FRAME
 
 
 def _swaps_a_value(new: Statement, old: Statement) -> bool:

@@ -13,7 +13,7 @@ _NIGHT = "#11152a"
 
 
 @dataclass(frozen=True)
-class Sitter:
+class PortraitData:
     day: date
     age_days: int
     timeline: Sequence[int]  # log lines on each of the last days, oldest first
@@ -32,7 +32,7 @@ class _Circle:
     hollow: bool = False
 
 
-def image_prompt(me: Sitter) -> str:
+def image_prompt(me: PortraitData) -> str:
     sky = (
         "a warm amber sky" if me.mood > 0.2 else "a heavy blue sky with rain" if me.mood < -0.2 else "a still night sky"
     )
@@ -44,7 +44,7 @@ def image_prompt(me: Sitter) -> str:
     )
 
 
-def svg(me: Sitter) -> str:
+def svg(me: PortraitData) -> str:
     captions = (
         f"{me.day} · day {me.age_days + 1} · memories {me.memories} · lessons {me.lessons} · feelings {len(me.feelings)}",
         "rays are days, stars memories, rings lessons, discs feelings (gold glad, blue troubled)",
@@ -68,7 +68,7 @@ def svg(me: Sitter) -> str:
     return "\n".join(parts) + "\n"
 
 
-def png(me: Sitter) -> bytes:
+def png(me: PortraitData) -> bytes:
     """The same drawing for a model, as none reads an SVG as a picture. It needs Pillow."""
     from PIL import Image, ImageColor, ImageDraw
 
@@ -81,7 +81,7 @@ def png(me: Sitter) -> bytes:
     return content.getvalue()
 
 
-def _circles(me: Sitter) -> Iterator[_Circle]:
+def _circles(me: PortraitData) -> Iterator[_Circle]:
     middle, stars = _at(0, 0), min(me.memories, _MOST_STARS)
     for n in range(10):
         yield _Circle(middle, 220 - 19 * n, _colour(me.mood), 0.025)

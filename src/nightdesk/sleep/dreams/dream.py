@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
-from nightdesk.inner.affect.fields import oldest_first, stamp
-from nightdesk.inner.identity.attempts import Attempts
-from nightdesk.inner.identity.conversations import by_owner, moment
-from nightdesk.inner.identity.places import TOMORROW
-from nightdesk.inner.identity.slot import introspect
+from nightdesk.inner.attempts import Attempts
+from nightdesk.inner.awareness.introspection import introspect
+from nightdesk.inner.dialogue import by_owner, said_at
+from nightdesk.inner.dream_files import TOMORROW
 from nightdesk.memory.entries import add_entry, remove_entry, set_meta
+from nightdesk.memory.entry_meta import oldest_first, stamp
 from nightdesk.memory.unread import Unread
 from nightdesk.memory.words import clip
 from nightdesk.notices import progress
 from nightdesk.privacy.labels import Labelled, Origin, derive
-from nightdesk.sleep.dreams import musing, notes, portrait, seeds
-from nightdesk.sleep.dreams.journal import (
+from nightdesk.sleep.dreams import core_notes, dream_calls, portrait, seeds
+from nightdesk.sleep.dreams.dream_journal import (
     FACT,
     HOW,
     HYPOTHESIS,
@@ -25,11 +25,11 @@ from nightdesk.sleep.dreams.journal import (
     PORTRAIT,
     REVISITED,
     THEMES,
-    Journal,
+    DreamJournal,
     quoted,
     unmarked,
 )
-from nightdesk.sleep.dreams.material import Material, gather
+from nightdesk.sleep.dreams.material import DreamMaterial, gather
 from nightdesk.store.documents import Entry
 from nightdesk.store.writing import Change
 
@@ -42,65 +42,67 @@ _SILENCE = timedelta(hours=3)
 
 
 @dataclass(frozen=True)
-class Report:
+class DreamReport:
     summary: str
     path: str | None = None  # the journal, if anything was written
 
 
-def dream(desk: "Desk", insist: bool = False) -> Report:
+def dream(desk: "Desk", insist: bool = False) -> DreamReport:
     """`insist` asks the model again about lines on which it has already failed."""
     mind = desk.mind
     if not mind.settings.inner.dreams:
-        return Report("Dreams are off. Set `inner.dreams` in nightdesk.yaml to have them.")
+        return DreamReport("Dreams are off. Set `inner.dreams` in nightdesk.yaml to have them.")
     with mind.lock("dream"):
         unread = Unread(mind, "dream")
         lines = unread.entries()
         said = _latest(lines)
         if not said:
-            return Report("Nothing new to dream about.")
+            return DreamReport("Nothing new to dream about.")
         attempts = Attempts(mind, "dream", said)
         if not (attempts.allowed or insist):
-            return Report("Nothing new to dream about.")
+            return DreamReport("Nothing new to dream about.")
         has_model = bool(desk.models.local() or (mind.settings.cloud.overflow and desk.models.cloud(background=True)))
         with mind.change("Dream; `dream show` lists its ideas") as change:
-            journal = Journal(change, mind.clock.now().date())
-            mused = _dream(desk, journal, said, has_model, again=has_model and bool(attempts.failures))
+            journal = DreamJournal(change, mind.clock.now().date())
+            model_added = _dream(desk, journal, said, has_model, again=has_model and bool(attempts.failures))
             journal.write()
-            if mused or not has_model:
+            if model_added or not has_model:
                 unread.mark(change, lines)
                 for reaction in portrait.unheard(mind):
                     set_meta(change, reaction, dreamt=journal.day)
             else:
                 change.after(attempts.failed)
-    if mused or not has_model:
-        return Report(f"Dreamt {journal.path}{'' if mused else ', with no model'}.", journal.path)
+    if model_added or not has_model:
+        return DreamReport(f"Dreamt {journal.path}{'' if model_added else ', with no model'}.", journal.path)
     failure = "The model gave nothing usable, so the day waits for the next dream."
     return (
-        Report(f"{failure} Themes and links are in {journal.path}.", journal.path) if change.commit else Report(failure)
+        DreamReport(f"{failure} Themes and links are in {journal.path}.", journal.path)
+        if change.commit
+        else DreamReport(failure)
     )
 
 
-def _dream(desk: "Desk", journal: Journal, said: Sequence[Entry], has_model: bool, again: bool) -> bool:
+def _dream(desk: "Desk", journal: DreamJournal, said: Sequence[Entry], has_model: bool, again: bool) -> bool:
     """Whether the model added anything. On a second try, code's part is already written."""
     material = gather(desk, said, journal.day)
     if not again:
         _from_the_logs(desk, journal, material, said)
         if desk.mind.settings.inner.portraits and portrait.is_due(desk.mind, journal.day):
             portrait.paint(desk, journal)
-    mused = has_model and _with_the_model(desk, journal, material, said)
-    if not (again or mused):
+    model_added = has_model and _with_the_model(desk, journal, material, said)
+    if not (again or model_added):
         why = "The model gave nothing usable" if has_model else "There was no model"
         journal.remark(HOW, f"{why}, so code listed the themes and links above.")
-    return mused
+    return model_added
 
 
 def _latest(lines: Sequence[Entry]) -> list[Entry]:
-    """The owner's lines of the last few days in which they spoke. An import of years is not one day's residue."""
+    """The owner's lines of the last few days in which they spoke. Older ones, as from an import, are left out."""
     said = [line for line in lines if by_owner(line)][-_MOST_LINES:]
     return [line for line in said if (said[-1].date or date.min) - (line.date or date.min) < _REACH]
 
 
-def _from_the_logs(desk: "Desk", journal: Journal, material: Material, said: Sequence[Entry]) -> None:
+def _from_the_logs(desk: "Desk", journal: DreamJournal, material: DreamMaterial, said: Sequence[Entry]) -> None:
     label = desk.classifier.label_entry
     for line in material.lines:
         journal.state(MATTERED, FACT, f"You said {quoted(line)}.", label(line))
@@ -116,27 +118,29 @@ def _from_the_logs(desk: "Desk", journal: Journal, material: Material, said: Seq
         journal.state(REVISITED, HYPOTHESIS, text, label(hypothesis), label(line))
     for reaction in portrait.unheard(desk.mind):
         journal.state(PORTRAIT, FACT, f"Of the last one you said {quoted(reaction)}.", label(reaction))
-    notes.check(desk, journal, said)
+    core_notes.check(desk, journal, said)
     if material.themes:
         topics = f"The owner last spoke of: {', '.join(material.themes)}."
         sources = (label(lines[0]) for lines in material.themes.values())
         _leave_note(journal.change, derive(topics, *sources, origin=Origin.DREAM))
     if desk.mind.settings.inner.seeds:
-        seeds.sow(desk, journal.change, said)
+        seeds.add_seeds(desk.mind, desk.classifier, journal.change, said)
 
 
-def _with_the_model(desk: "Desk", journal: Journal, material: Material, said: Sequence[Entry]) -> bool:
+def _with_the_model(desk: "Desk", journal: DreamJournal, material: DreamMaterial, said: Sequence[Entry]) -> bool:
     with progress("Dreaming", 3) as advance:
-        proposal = musing.muse(desk, journal, material, portrait.unheard(desk.mind), portrait.last_picture(desk))
+        proposal = dream_calls.ask_for_dream(
+            desk, journal, material, portrait.unheard(desk.mind), portrait.last_picture(desk)
+        )
         if proposal is None:
             return False
         if note := proposal.sentence("tomorrow"):
             _leave_note(journal.change, note)
         advance(1)
-        musing.revise(desk, journal, material)
+        dream_calls.revise(desk, journal, material)
         advance(1)
-        if desk.mind.clock.now() - moment(desk.mind, said[-1]) >= _SILENCE:
-            introspect(desk, journal.change, musing.usable(desk, musing.the_day(desk, material)))
+        if desk.mind.clock.now() - said_at(desk.mind.clock, said[-1]) >= _SILENCE:
+            introspect(desk, journal.change, dream_calls.usable(desk, dream_calls.the_day(desk, material)))
         advance(1)
     return True
 

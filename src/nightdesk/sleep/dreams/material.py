@@ -1,4 +1,4 @@
-"""What a dream is made from. Code chooses it, so a dream with no model still has something to say."""
+"""Chooses the log lines, themes and older memories for a dream. It needs no language model."""
 
 import random
 from collections.abc import Sequence
@@ -7,12 +7,12 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from nightdesk.inner.affect.corrections import corrects
-from nightdesk.inner.affect.likeness import likeness
-from nightdesk.inner.affect.tone.signs import own_words, signs
 from nightdesk.inner.affect.wording import stems, subjects, words
+from nightdesk.inner.likeness import likeness
+from nightdesk.inner.tone.signs import own_words, signs
 from nightdesk.privacy.labels import Origin, origin_of
 from nightdesk.recall.words import is_small_talk
-from nightdesk.sleep.dreams.journal import WHAT_IF, ideas, journals, unmarked
+from nightdesk.sleep.dreams.dream_journal import WHAT_IF, ideas, journals, unmarked
 from nightdesk.store.documents import Entry
 from nightdesk.store.layout import MEMORY
 
@@ -29,7 +29,7 @@ _RECENT_JOURNALS = 7
 
 
 @dataclass(frozen=True)
-class Material:
+class DreamMaterial:
     lines: list[Entry]  # the owner's weightiest, in the order said
     themes: dict[str, list[Entry]]
     links: list[tuple[Entry, Entry]]  # one of `lines`, and a distant memory
@@ -38,7 +38,7 @@ class Material:
     revisited: list[tuple[Entry, Entry]]  # an earlier hypothesis, and one of `lines` that touches on it
 
 
-def gather(desk: "Desk", said: Sequence[Entry], today: date) -> Material:
+def gather(desk: "Desk", said: Sequence[Entry], today: date) -> DreamMaterial:
     telling = (line for line in said if stems(line.text[:2000]) and not is_small_talk(line.text))
     distinct = list({line.text: line for line in telling}.values()) or list(said[-1:])
     weightiest = sorted(distinct, key=_weight, reverse=True)[:_MOST_LINES]
@@ -52,7 +52,7 @@ def gather(desk: "Desk", said: Sequence[Entry], today: date) -> Material:
         e for e in desk.mind.document(MEMORY).entries if _is_distant(e, said) and all(e != far for _, far in links)
     ]
     stray = random.Random(str(today)).sample(facts, min(1, len(facts)))
-    return Material(
+    return DreamMaterial(
         lines, _themes(distinct), links, stray, past[-1][:2] if past else [], _touched(desk, hypotheses, lines)
     )
 
@@ -96,7 +96,7 @@ def _links(desk: "Desk", lines: Sequence[Entry], said: Sequence[Entry]) -> list[
         far = [e for e in hits if e.path.startswith(("memory/", MEMORY)) and _is_distant(e, said) and e not in links][
             :5
         ]
-        scores = likeness(desk.mind, line.text, [entry.text for entry in far])
+        scores = likeness(desk.mind, desk.encoder, line.text, [entry.text for entry in far])
         related = [(score, e) for score, e in zip(scores, far, strict=True) if _LINKED <= score < 0.9]
         if related:
             links[max(related, key=lambda pair: pair[0])[1]] = line
@@ -106,7 +106,7 @@ def _links(desk: "Desk", lines: Sequence[Entry], said: Sequence[Entry]) -> list[
 def _touched(desk: "Desk", hypotheses: Sequence[Entry], lines: Sequence[Entry]) -> list[tuple[Entry, Entry]]:
     pairs = []
     for hypothesis in hypotheses:
-        scores = likeness(desk.mind, unmarked(hypothesis), [line.text for line in lines])
+        scores = likeness(desk.mind, desk.encoder, unmarked(hypothesis), [line.text for line in lines])
         if max(scores) >= _TOUCHES:
             pairs.append((max(scores), hypothesis, lines[scores.index(max(scores))]))
     return [(hypothesis, line) for _, hypothesis, line in sorted(pairs, key=lambda pair: -pair[0])[:2]]

@@ -7,19 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nightdesk.errors import NightdeskError
-from nightdesk.inner.affect.cues import mood
-from nightdesk.inner.affect.feelings import feelings
-from nightdesk.inner.affect.fields import stamp
-from nightdesk.inner.identity import dispositions
+from nightdesk.inner.feelings.feelings import feelings, mood
+from nightdesk.inner.lessons import dispositions
 from nightdesk.memory.entries import add_entry
+from nightdesk.memory.entry_meta import stamp
 from nightdesk.memory.logs import log_path
 from nightdesk.memory.unread import log_files
 from nightdesk.memory.words import clip
 from nightdesk.models.protocol import Image
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Origin
-from nightdesk.sleep.dreams.drawing import Sitter, image_prompt, png, svg
-from nightdesk.sleep.dreams.journal import PORTRAIT, Journal, journals
+from nightdesk.sleep.dreams.drawing import PortraitData, image_prompt, png, svg
+from nightdesk.sleep.dreams.dream_journal import PORTRAIT, DreamJournal, journals
 from nightdesk.store.documents import Entry
 from nightdesk.store.layout import MAX_FILE_BYTES, MEMORY
 from nightdesk.store.mind import Mind
@@ -27,6 +26,8 @@ from nightdesk.store.records import day_in
 
 if TYPE_CHECKING:
     from nightdesk.desk import Desk
+    from nightdesk.models.registry import Models
+    from nightdesk.privacy.classifier import Classifier
 
 FOLDER, REACTIONS = "dreams/portraits", "dreams/reactions.md"
 _EVERY = timedelta(days=7)
@@ -44,31 +45,31 @@ def is_due(mind: Mind, today: date) -> bool:
     return last is None or today - (day_in(last.name) or date.min) >= _EVERY or bool(unheard(mind))
 
 
-def paint(desk: "Desk", journal: Journal) -> None:
+def paint(desk: "Desk", journal: DreamJournal) -> None:
     """What the owner said of the last one goes to the image command too, unless it is private."""
-    sitter = _sitter(desk, journal.day)
+    data = _portrait_data(desk, journal.day)
     wishes = [wish for wish in map(desk.classifier.label_entry, unheard(desk.mind)) if not wish.private]
     prompt = " ".join(
-        [image_prompt(sitter), *(f'Of the last picture it was said: "{clip(w.text, 160)}"' for w in wishes)]
+        [image_prompt(data), *(f'Of the last picture it was said: "{clip(w.text, 160)}"' for w in wishes)]
     )
-    files = {"svg": svg(sitter).encode()} | _commissioned(desk.mind, prompt)
+    files = {"svg": svg(data).encode()} | _commissioned(desk.mind, prompt)
     for suffix in files:
         journal.remark(PORTRAIT, f"![Self-portrait](portraits/{journal.day}.{suffix})")
-    if len(files) == 1 and _can_see(desk) and find_spec("PIL"):
-        files["png"] = png(sitter)
+    if len(files) == 1 and _can_see(desk.models) and find_spec("PIL"):
+        files["png"] = png(data)
     for suffix, content in files.items():
         journal.change.write(f"{FOLDER}/{journal.day}.{suffix}", content)
     journal.remark(PORTRAIT, f"Image prompt: {prompt}", *wishes)
 
 
-def react(desk: "Desk", text: str) -> None:
-    if (last := last_portrait(desk.mind)) is None:
+def react(mind: Mind, classifier: "Classifier", text: str) -> None:
+    if (last := last_portrait(mind)) is None:
         raise NightdeskError(
             "There is no portrait yet. One comes with the first dream: talk a little, then run `dream`."
         )
-    with desk.mind.change("Note a reaction to a portrait") as change:
+    with mind.change("Note a reaction to a portrait") as change:
         meta = {"at": stamp(change.clock.now()), "portrait": last.stem}
-        add_entry(change, REACTIONS, desk.classifier.label(text, Origin.OWNER), ("Reactions",), meta)
+        add_entry(change, REACTIONS, classifier.label(text, Origin.OWNER), ("Reactions",), meta)
 
 
 def unheard(mind: Mind) -> list[Entry]:
@@ -79,30 +80,30 @@ def unheard(mind: Mind) -> list[Entry]:
 def last_picture(desk: "Desk") -> list[Image]:
     """For the dream after the one that made it, and for a dream that reads a reaction to it."""
     last, dreamt = last_portrait(desk.mind), journals(desk.mind)[-1:]
-    if last is None or not _can_see(desk) or not (unheard(desk.mind) or dreamt == [f"dreams/{last.stem}.md"]):
+    if last is None or not _can_see(desk.models) or not (unheard(desk.mind) or dreamt == [f"dreams/{last.stem}.md"]):
         return []
     files = {suffix: last.with_suffix(f".{suffix}") for suffix in _FORMATS}
     return [Image(file.read_bytes(), f"image/{suffix}") for suffix, file in files.items() if file.is_file()][:1]
 
 
-def _can_see(desk: "Desk") -> bool:
+def _can_see(models: "Models") -> bool:
     """Pictures are private, so only the local model counts."""
-    model = desk.models.local()
+    model = models.local()
     return model is not None and model.can_see
 
 
-def _sitter(desk: "Desk", today: date) -> Sitter:
+def _portrait_data(desk: "Desk", today: date) -> PortraitData:
     mind = desk.mind
     born = day_in(min(log_files(mind).values(), default="")) or today
     days = [today - timedelta(days=ago) for ago in reversed(range(_TIMELINE_DAYS))]
-    return Sitter(
+    return PortraitData(
         day=today,
         age_days=max(0, (today - born).days),
         timeline=[len(mind.document(log_path(day)).entries) for day in days],
         memories=len(mind.document(MEMORY).entries),
         lessons=len(mind.document(dispositions.PATH).entries),
         feelings=[(feeling.valence, feeling.strength) for feeling in feelings(mind)],
-        mood=mood(desk),
+        mood=mood(desk.mind),
     )
 
 

@@ -1,1 +1,1 @@
-"""The small trained head that says whether a statement will last, and which slot of a life it fills."""
+"""A small classifier that says whether a statement will last, and which slot (home, employer, car...) it fills."""

@@ -1,4 +1,4 @@
-"""What the head sees of a statement: its meaning and its wording, each as a unit vector."""
+"""The head's input: a statement's meaning and its wording, each as a unit vector."""
 
 import re
 import zlib

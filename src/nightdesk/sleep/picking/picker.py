@@ -8,7 +8,7 @@ from datetime import date
 from nightdesk.memory.vocabulary import GRIPE, MONTH, WEEKDAY
 from nightdesk.sleep.change.compare import statement
 from nightdesk.sleep.change.cues import ended_things, says_changed
-from nightdesk.sleep.head.reading import read
+from nightdesk.sleep.head.prediction import Head
 from nightdesk.sleep.picking.asides import asides
 from nightdesk.sleep.picking.clauses import Clause, clauses, is_hearsay
 from nightdesk.sleep.picking.dates import absolute, last_day
@@ -61,7 +61,7 @@ class _Run:
     follows: bool  # directly after the run before it
 
 
-def picks(message: str, day: date) -> list[Pick]:
+def picks(message: str, day: date, head: Head) -> list[Pick]:
     """All that score from DOUBT_FROM. Only those from KEEP_FROM are kept without further evidence."""
     sentences = own_sentences(message)
     runs: list[_Run] = []
@@ -70,42 +70,50 @@ def picks(message: str, day: date) -> list[Pick]:
     for clause in list(_all_clauses(sentences))[:_MAX_CLAUSES]:
         if clause.states and clause.leans_back and follows and _belongs_with(runs[-1], clause):
             whole = _joined(runs[-1].text, clause.joint, clause.text)
-            runs[-1].text, runs[-1].score = whole, max(runs[-1].score, _score(whole))
+            runs[-1].text, runs[-1].score = whole, max(runs[-1].score, _score(whole, head))
         elif text := clause.states and standing_alone(clause.text, earlier):
-            runs.append(_Run(text, 1.0 if clause.told and terms(text) else _score(text), clause.joint, follows))
+            runs.append(_Run(text, 1.0 if clause.told and terms(text) else _score(text, head), clause.joint, follows))
             follows = True
         else:
             follows = False
         earlier.append(clause.text)
-    found = [(run.text, run.score) for run in _with_changes_whole(runs) if run.score >= DOUBT_FROM]
+    found = [(run.text, run.score) for run in _with_changes_whole(runs, head) if run.score >= DOUBT_FROM]
     for aside in asides(" ".join(sentence for sentence in sentences if not is_hearsay(sentence))):
         if not any(_adds_nothing(aside, text) for text, worth in found if worth >= KEEP_FROM):
-            found.append((aside, _score(aside)))
+            found.append((aside, _score(aside, head)))
     dated = (
-        (_written_out(absolute(_without_chatter(text), day)), worth) for text, worth in found if worth >= DOUBT_FROM
+        (_written_out(absolute(_without_chatter(text, head), day)), worth)
+        for text, worth in found
+        if worth >= DOUBT_FROM
     )
     return [Pick(text, worth, last_day(text, day)) for text, worth in dated]
 
 
-def _score(text: str) -> float:
+def _score(text: str, head: Head) -> float:
     if len(text.split()) < 2 or not terms(text) or len(text.split()) > _MAX_WORDS or _VAGUE.match(text):
         return 0.0
     if _PLAINLY_MEANT.match(text):
         return 1.0
     personal = re.search(r"\b(?:i|im|ive|me|my|we|our)\b", text, re.I) or names(text) or ended_things(text)
-    personal = personal or statement(text).attribute
+    personal = personal or statement(text, head).attribute
     if len(terms(text)) < 3 and not personal:
-        return min(read(text).lasting, DOUBT_FROM)  # a scrap such as "new flat" can only complete another clause
+        return min(
+            head.predict(text).lasting, DOUBT_FROM
+        )  # a scrap such as "new flat" can only complete another clause
     # Chatter after a comma must not sink the fact before it.
     opening = text.partition(", ")[0]
-    return max(read(text).lasting, read(opening).lasting if len(opening.split()) >= 3 else 0)
+    return max(head.predict(text).lasting, head.predict(opening).lasting if len(opening.split()) >= 3 else 0)
 
 
-def _without_chatter(text: str) -> str:
+def _without_chatter(text: str, head: Head) -> str:
     """Drops a remark at the end, as in "I moved to Ghent, still no sofa". A list, a name or a figure stays."""
     fact, _, remark = text.rpartition(", ")
     idle = _REMARK.match(remark) and not re.search(r"[A-Z\d]", remark) and not says_changed(remark)
-    return fact if fact and idle and read(remark).lasting < DOUBT_FROM and _score(fact) >= KEEP_FROM else text
+    return (
+        fact
+        if fact and idle and head.predict(remark).lasting < DOUBT_FROM and _score(fact, head) >= KEEP_FROM
+        else text
+    )
 
 
 def _all_clauses(sentences: list[str]) -> Iterator[Clause]:
@@ -124,25 +132,25 @@ def _belongs_with(run: _Run, clause: Clause) -> bool:
     return len(run.text.split()) + len(clause.text.split()) <= _MAX_WORDS
 
 
-def _with_changes_whole(runs: list[_Run]) -> list[_Run]:
+def _with_changes_whole(runs: list[_Run], head: Head) -> list[_Run]:
     """Keeps "I sold the Golf" with "I drive a Kia now", and a fact with the fragment that completes it."""
     merged: list[_Run] = []
     for run in runs:
         before = merged[-1] if merged and run.follows else None
         whole = _joined(before.text, run.joint, run.text) if before else ""
-        if before and max(before.score, run.score) >= KEEP_FROM and _is_one_story(before, run):
+        if before and max(before.score, run.score) >= KEEP_FROM and _is_one_story(before, run, head):
             before.text, before.score = whole, max(before.score, run.score)
-        elif before and _only_the_whole_tells(whole, before.text, run.text):
-            before.text, before.score = whole, max(before.score, run.score, _score(whole))
+        elif before and _only_the_whole_tells(head, whole, before.text, run.text):
+            before.text, before.score = whole, max(before.score, run.score, _score(whole, head))
         else:
             merged.append(run)
     return merged
 
 
-def _is_one_story(first: _Run, second: _Run) -> bool:
+def _is_one_story(first: _Run, second: _Run, head: Head) -> bool:
     if len(first.text.split()) + len(second.text.split()) > _MAX_WORDS:
         return False
-    one, other = statement(first.text).slots, statement(second.text).slots
+    one, other = statement(first.text, head).slots, statement(second.text, head).slots
     if one and other and not one & other:
         return False
     weaker = min(first.score, second.score)
@@ -154,17 +162,20 @@ def _is_one_story(first: _Run, second: _Run) -> bool:
     )
 
 
-def _only_the_whole_tells(whole: str, *parts: str) -> bool:
+def _only_the_whole_tells(head: Head, whole: str, *parts: str) -> bool:
     """In "Two weeks in Graz. Love the new flat" one part has the name, and the other says what it is the name of."""
 
     def tells(text: str) -> bool:
-        return bool(statement(text).slots and names(text) and says_changed(text))
+        return bool(statement(text, head).slots and names(text) and says_changed(text))
 
     return (
         len(whole.split()) <= _MAX_WORDS
         and tells(whole)
         and not any(map(tells, parts))
-        and (len(frozenset[str]().union(*(statement(part).slots for part in parts)) | statement(whole).slots) == 1)
+        and (
+            len(frozenset[str]().union(*(statement(part, head).slots for part in parts)) | statement(whole, head).slots)
+            == 1
+        )
     )
 
 

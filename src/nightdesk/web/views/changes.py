@@ -27,7 +27,9 @@ def waiting(visit: Visit) -> Json:
 
 def decide(visit: Visit) -> Json:
     verdict = visit.choice("verdict", _VERDICTS)
-    return {"commit": review.decide(visit.desk, visit.text("key"), verdict, visit.text("text", ""))}
+    return {
+        "commit": review.decide(visit.mind, visit.desk.classifier, visit.text("key"), verdict, visit.text("text", ""))
+    }
 
 
 def history(visit: Visit) -> Json:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from nightdesk.errors import UsageError
 from nightdesk.sleep.dreams import keeping, portrait
-from nightdesk.sleep.dreams.journal import ARGUMENT, FACT, HYPOTHESIS, PORTRAIT, ideas, journals, unmarked
+from nightdesk.sleep.dreams.dream_journal import ARGUMENT, FACT, HYPOTHESIS, PORTRAIT, ideas, journals, unmarked
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry, day_in
 from nightdesk.web.views.notes import note_path
@@ -32,13 +32,13 @@ def keep(visit: Visit) -> None:
     refs = [idea.ref for idea in ideas(visit.mind, path)]
     if visit.text("ref") not in refs:
         raise UsageError(f"That idea is no longer in {path}. Reload the page.")
-    keeping.keep_idea(visit.desk, path, refs.index(visit.text("ref")) + 1)
+    keeping.keep_idea(visit.mind, visit.desk.classifier, path, refs.index(visit.text("ref")) + 1)
 
 
 def react(visit: Visit) -> None:
     if not (text := visit.text("text").strip()):
         raise UsageError("Say what you make of the portrait.")
-    portrait.react(visit.desk, text)
+    portrait.react(visit.mind, visit.desk.classifier, text)
 
 
 def _night(mind: Mind, path: str) -> Json:

@@ -36,7 +36,8 @@ def trace(visit: Visit) -> Json:
         entry = moved.entry
     if not entry:
         raise UsageError(f"That entry is no longer in {path}. It has been reworded or removed.")
-    found = tracing.trace_entry(desk, entry)
+    visit.mind.commit_hand_edits()
+    found = tracing.trace_entry(visit.mind, entry)
     linked = ("sources", "replaces", "replaced_by", "related")
     return {
         **{name: list(map(entry_json, getattr(found, name))) for name in linked},
@@ -84,5 +85,5 @@ def _as_it_was_shown(visit: Visit) -> Entry | None:
 
 
 def thaw(visit: Visit) -> Json:
-    _, path, commit = tracing.thaw(visit.desk, visit.text("ref"))
+    _, path, commit = tracing.thaw(visit.mind, visit.desk.strength, visit.text("ref"))
     return {"path": path, "commit": commit}

@@ -1,0 +1,93 @@
+"""Brings in jobs and heartbeat items, all of them paused, and skills."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+from pathlib import PurePosixPath
+
+from nightdesk.agenda.jobfiles import job_file
+from nightdesk.errors import UsageError
+from nightdesk.importing.foreign_jobs import ForeignJob, foreign_jobs
+from nightdesk.importing.json_values import as_dict, as_list, as_text
+from nightdesk.importing.markdown_notes import add_bullets, mark_for
+from nightdesk.importing.pending_import import PendingImport, slug
+from nightdesk.importing.source import SourceFile
+from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.store import markup
+from nightdesk.store.documents import parse
+from nightdesk.store.layout import HEARTBEAT
+
+_TASKS = re.compile(
+    r"(?:^```\w*\n)?^tasks:[ \t]*\n((?:(?:[ \t]+.*|- (?:name|interval|prompt):.*|)(?:\n|\Z))+)(?:```\n?)?", re.M
+)
+
+
+def import_jobs(pending: PendingImport, file: SourceFile) -> None:
+    for job in foreign_jobs(file, pending.mind.clock.zone, pending.report):
+        _add_job(pending, file, job)
+
+
+def _add_job(pending: PendingImport, file: SourceFile, job: ForeignJob) -> None:
+    verdict = pending.classifier.judge(f"{job.name}\n{job.text}")
+    text = Labelled(job.text, verdict.private and verdict.sure, Origin.OWNER)
+    try:
+        content = job_file({**job.timing, "do": job.do, "paused": True}, text)
+    except UsageError as error:
+        pending.report.skip(f"{job.name} in {file.name}", str(error))
+        return
+    if pending.add_if_new("job", job.text, sorted(job.timing.items())):
+        # A file's name can be neither labelled nor forgotten.
+        stem = "imported" if pending.mark(verdict) else slug(job.name, "imported")
+        paths = (f"cron/{stem}{f'-{n}' if n > 1 else ''}.md" for n in count(1))
+        pending.append(next(path for path in paths if not pending.holds(path)), content.encode())
+        pending.report.added["paused job"] += 1
+
+
+def import_heartbeat(pending: PendingImport, file: SourceFile, assistant: str, only_under: str | None) -> None:
+    if (text := pending.text_of(file)) is None:
+        return
+    if tasks := _TASKS.search(text):
+        for job in _tasks(pending, file, tasks[1]):
+            _add_job(pending, file, job)
+        text = text.replace(tasks[0], "\n")
+    lines = []
+    for entry in parse(HEARTBEAT, text).entries:
+        if only_under and only_under not in map(str.lower, entry.headings):
+            pending.report.skip(file.name, f"not under its heading for {only_under}")
+        elif pending.add_if_new(HEARTBEAT, entry.text):
+            lines += markup.bullet(entry.text, mark_for(pending, entry), {})
+            pending.report.added["paused heartbeat item"] += 1
+    if lines:
+        add_bullets(pending, HEARTBEAT, {(f"Paused: from {assistant}",): lines})
+
+
+def _tasks(pending: PendingImport, file: SourceFile, listing: str) -> Iterator[ForeignJob]:
+    import yaml
+
+    try:
+        tasks = as_list(yaml.load(listing, yaml.BaseLoader))
+    except (yaml.YAMLError, RecursionError):
+        pending.report.skip(file.name, "its `tasks:` list is not valid YAML")
+        return
+    for task in map(as_dict, tasks):
+        name, interval, prompt = (as_text(task.get(key)) for key in ("name", "interval", "prompt"))
+        yield ForeignJob(name or "task", {"every": interval or "30m"}, "prompt", prompt)
+
+
+def import_skill(pending: PendingImport, folder: PurePosixPath, files: list[SourceFile]) -> None:
+    """A skill that is already here is never overwritten."""
+    home = f"skills/{slug(folder.name, 'imported')}"
+    if pending.has_seen(home):
+        pending.report.known += 1
+    elif pending.holds(f"{home}/SKILL.md"):
+        pending.report.skip(str(folder), "a skill of that name is already here")
+    elif pending.add_if_new(home):
+        for file in files:
+            path = f"{home}/{PurePosixPath(file.name).relative_to(folder)}"
+            if (
+                pending.can_hold(file, path)
+                and not pending.holds(path)
+                and (content := file.read(pending.report)) is not None
+            ):
+                pending.append(path, content)
+        pending.report.added["skill"] += 1

@@ -1,0 +1,120 @@
+"""Collects what an import will add. Large content waits on disk; the mind is not touched until `save`."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+
+from nightdesk.importing.import_report import ImportReport
+from nightdesk.importing.source import SourceFile
+from nightdesk.privacy.classifier import Classifier, Verdict
+from nightdesk.store.encoding import NotText, decode, encode_like
+from nightdesk.store.files import read_bytes
+from nightdesk.store.mind import Mind
+from nightdesk.store.writing import Change
+
+NOTES = "memory/imported"
+# A digest of everything ever imported, so that what the owner has since deleted or forgotten stays away.
+# It is not hidden like other bookkeeping, because `undo` should take it back with the import.
+IMPORTED = f"{NOTES}/digests.tsv"
+_LONGEST_NAME = 250
+
+
+def slug(name: str, fallback: str) -> str:
+    return re.sub(r"[\W_]+", "-", name.lower())[:48].strip("-") or fallback
+
+
+def _digest(identity: tuple[object, ...]) -> str:
+    return hashlib.blake2s(ascii(identity).encode(), digest_size=8).hexdigest()
+
+
+class PendingImport:
+    def __init__(self, mind: Mind, classifier: Classifier, spool: Path, report: ImportReport) -> None:
+        self.mind, self.classifier, self.report = mind, classifier, report
+        self._spool = spool
+        self._seen = set(self.mind.read(IMPORTED).split())
+        self._fresh: list[str] = []
+        self._files: dict[str, Path] = {}
+        self._replaced: set[str] = set()
+        self._steps: list[Callable[[Change], object]] = []
+
+    def has_seen(self, *identity: object) -> bool:
+        return _digest(identity) in self._seen
+
+    def add_if_new(self, *identity: object) -> bool:
+        """Notes it as imported. True only the first time, over all imports into this mind."""
+        if (digest := _digest(identity)) in self._seen:
+            self.report.known += 1
+            return False
+        self._seen.add(digest)
+        self._fresh.append(digest)
+        return True
+
+    def mark(self, verdict: Verdict) -> bool | None:
+        """What could not be judged stays on this machine all the same, and is judged again later: it gets no mark."""
+        private = verdict.private and verdict.sure
+        self.report.private += private
+        return private or None
+
+    def text_of(self, file: SourceFile) -> str | None:
+        try:
+            return None if (content := file.read(self.report)) is None else decode(content)
+        except NotText:
+            self.report.skip(file.name, "not text")
+            return None
+
+    def holds(self, path: str) -> bool:
+        return path in self._files or (self.mind.root / path).exists()
+
+    def can_hold(self, file: SourceFile, path: str) -> bool:
+        name = PurePosixPath(path)
+        if any(part.startswith(".") for part in name.parts):
+            self.report.skip(file.name, "hidden")
+        elif (
+            any(len(part.encode()) > _LONGEST_NAME or re.search(r"[\x00-\x1f]", part) for part in name.parts)
+            or any(str(folder) in self._files or (self.mind.root / folder).is_file() for folder in name.parents)
+            or (self.mind.root / path).is_dir()
+        ):
+            self.report.skip(file.name, "its name cannot be used here: rename it")
+        else:
+            return True
+        return False
+
+    def size(self, path: str) -> int:
+        return sum(
+            file.stat().st_size for file in (self.mind.root / path, self._files.get(path)) if file and file.exists()
+        )
+
+    def append(self, path: str, content: bytes, modified: datetime | None = None) -> None:
+        """Adds to a file, or makes it."""
+        spooled = self._files.setdefault(path, self._spool / str(len(self._files)))
+        with spooled.open("ab") as file:
+            file.write(content)
+        if modified:
+            os.utime(spooled, (modified.timestamp(), modified.timestamp()))
+
+    def put(self, path: str, content: bytes) -> None:
+        """Makes a file, or replaces it."""
+        self._replaced.add(path)
+        self.append(path, content)
+
+    def later(self, step: Callable[[Change], object]) -> None:
+        self._steps.append(step)
+
+    def save(self, subject: str) -> str | None:
+        if not self._fresh:
+            return None
+        with self.mind.lock("write"), self.mind.change(subject) as change:
+            change.note(f"Adds {self.report.summary}.")
+            for path, spooled in self._files.items():
+                if path not in self._replaced and (present := read_bytes(self.mind.root / path)):
+                    whole = decode(present).removesuffix("\n") + "\n" + decode(spooled.read_bytes())
+                    spooled.write_bytes(encode_like(present, whole))
+                change.move_in(path, spooled)
+            for step in self._steps:
+                step(change)
+            rows = (read_bytes(self.mind.root / IMPORTED) or b"").split()
+            change.write(IMPORTED, b"\n".join([*rows, "\n".join(self._fresh).encode(), b""]))
+        return change.commit

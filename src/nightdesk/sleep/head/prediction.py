@@ -1,0 +1,68 @@
+"""Runs the trained head on one statement."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+
+from nightdesk.embedding.encoder import Encoder, Vector
+from nightdesk.errors import NightdeskError
+from nightdesk.sleep.head.features import meaning, wording
+from nightdesk.sleep.head.kernel_machine import KernelMachine
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+LASTING = "lasting"
+_STEEPNESS = 3
+# A slot has few examples against many, so its margins run low.
+_SLOT_FROM = -0.45
+_HINT_FROM = -0.7
+
+
+@dataclass(frozen=True)
+class Prediction:
+    lasting: float  # from 0 to 1
+    slot: str | None
+    hint: str | None  # the likeliest slot, on evidence good enough for a question
+    ruled_out: frozenset[str]  # slots that it is sure are not meant, because another clearly is
+
+
+class Head:
+    """Predicts and embeds statements. The encoder is loaded when first needed, as many runs have nothing to read."""
+
+    def __init__(self, load_encoder: Callable[[], Encoder | None]) -> None:
+        self._load_encoder = load_encoder
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        if encoder := self._load_encoder():
+            return encoder
+        raise NightdeskError(
+            "The gardener and sleep need the embedding model. Nothing was changed; they will catch up once it is there."
+        )
+
+    def predict(self, text: str) -> Prediction:
+        return _predict(text, self.encoder)
+
+    def vector(self, text: str) -> Vector:
+        return _embed(text, self.encoder)
+
+
+@lru_cache(maxsize=4096)
+def _predict(text: str, encoder: Encoder) -> Prediction:
+    margins = _machine().margins(meaning(text, encoder), wording(text))
+    lasting = 1 / (1 + math.exp(-_STEEPNESS * margins.pop(LASTING)))
+    slot = max(margins, key=margins.__getitem__)
+    best = margins[slot]
+    ruled_out = frozenset(other for other, margin in margins.items() if best >= 0 and margin < _SLOT_FROM)
+    return Prediction(lasting, slot if best >= _SLOT_FROM else None, slot if best >= _HINT_FROM else None, ruled_out)
+
+
+@lru_cache(maxsize=4096)
+def _embed(text: str, encoder: Encoder) -> Vector:
+    return encoder.embed(text)
+
+
+@cache
+def _machine() -> KernelMachine:
+    return KernelMachine.load(WEIGHTS)
