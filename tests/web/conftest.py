@@ -5,7 +5,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
-import httpx
+import httpx2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -21,7 +21,7 @@ class Site:
     def __post_init__(self):
         self.origin, _, self.token = self.url.partition("/#token=")
         headers = {"Authorization": f"Bearer {self.token}"}
-        self.api = httpx.Client(base_url=f"{self.origin}/api/", headers=headers, trust_env=False, timeout=90)
+        self.api = httpx2.Client(base_url=f"{self.origin}/api/", headers=headers, trust_env=False, timeout=90)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import httpx
+import httpx2
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -113,7 +113,7 @@ def test_the_door(serve, home, other_site):
         assert site.api.get(site.origin, headers=header).status_code == 403
     assert site.api.get("today", headers={"Origin": site.origin}).status_code == 200
 
-    front = httpx.get(site.origin, trust_env=False)
+    front = httpx2.get(site.origin, trust_env=False)
     assert site.token not in front.text and "set-cookie" not in front.headers
     policy = front.headers["content-security-policy"]
     assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy

@@ -14,27 +14,30 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from nightdesk.errors import NightdeskError, UsageError
-from nightdesk.web.conversation import Conversation
+from nightdesk.web.api_request import ApiRequest, Json
+from nightdesk.web.assistant_pool import AssistantPool
 from nightdesk.web.failures import in_words
 from nightdesk.web.guard import API, Guard, Keys
-from nightdesk.web.views import changes, chat, dreams, graph, memory, notes, outbound, plots, today
-from nightdesk.web.visit import Json, Spares, Visit
+from nightdesk.web.turn_runner import TurnRunner
+from nightdesk.web.views import changes, chat, dreams, graph, memory, note_files, outbound, plots, today
 
-Handler = Callable[[Visit], Json | None]
+Handler = Callable[[ApiRequest], Json | None]
 _MOST_BODY_BYTES = 16 * 2**20
 
 READS: dict[str, Handler] = {
     "chat": chat.conversation,
+    "chat/list": chat.listing,
+    "chat/sources": chat.sources,
     "chat/turn": chat.follow,
     "today": today.today,
     "today/inbox": today.inbox,
     "today/pulse": today.pulse,
     "memory/search": memory.search,
     "memory/trace": memory.trace,
-    "notes": notes.listing,
-    "notes/read": notes.read,
-    "notes/source": notes.source,
-    "changes": changes.history,
+    "notes": note_files.listing,
+    "notes/read": note_files.read,
+    "notes/source": note_files.source,
+    "changes": changes.commit_edits_and_list,
     "changes/diff": changes.diff,
     "changes/waiting": changes.waiting,
     "dreams": dreams.journal,
@@ -45,6 +48,8 @@ READS: dict[str, Handler] = {
     "outbound/payload": outbound.payload,
 }
 WRITES: dict[str, Handler] = {
+    "chat/open": chat.open_conversation,
+    "chat/draft": chat.save_draft,
     "chat/say": chat.say,
     "chat/answer": chat.answer,
     "chat/stop": chat.stop,
@@ -56,7 +61,7 @@ WRITES: dict[str, Handler] = {
     "memory/reword": memory.reword,
     "memory/remove": memory.remove,
     "memory/thaw": memory.thaw,
-    "notes/save": notes.save,
+    "notes/save": note_files.save,
     "changes/decide": changes.decide,
     "changes/undo": changes.undo,
     "dreams/keep": dreams.keep,
@@ -64,10 +69,10 @@ WRITES: dict[str, Handler] = {
 }
 
 
-def make_app(keys: Keys, spares: Spares, conversation: Conversation) -> ASGIApp:
+def make_app(keys: Keys, assistants: AssistantPool, turns: TurnRunner) -> ASGIApp:
     def handle(handler: Handler, arguments: Mapping[str, object]) -> Response:
-        with spares.borrow() as assistant:
-            return _json(handler(Visit(arguments, assistant, conversation)) or {})
+        with assistants.borrow() as assistant:
+            return _json(handler(ApiRequest(arguments, assistant, turns)) or {})
 
     def route(name: str, handler: Handler, method: str) -> Route:
         async def endpoint(request: Request) -> Response:

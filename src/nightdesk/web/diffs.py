@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from nightdesk.store.markup import comment, split_comments
-from nightdesk.web.visit import Json
+from nightdesk.web.api_request import Json
 
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
 _MOST_ROWS = 300

@@ -28,14 +28,14 @@ _HEADERS = {
 
 
 class Keys:
-    """The token rides in a header. A cookie would also go to every other server on this machine."""
+    """The token is sent in a header. A cookie would also go to every other server on this machine."""
 
     def __init__(self) -> None:
         self.token = secrets.token_urlsafe(24)
         self._tickets: set[str] = set()
 
     def new_ticket(self) -> str:
-        """Buys the token once. It is for a browser's command line, which other users can read."""
+        """Is exchanged for the token, once. It is for a browser's command line, which other users can read."""
         self._tickets.add(ticket := secrets.token_urlsafe(24))
         return ticket
 
@@ -58,9 +58,9 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        await (self._answer_at_the_door(scope) or self._app)(scope, receive, send_with_policy)
+        await (self._early_response(scope) or self._app)(scope, receive, send_with_policy)
 
-    def _answer_at_the_door(self, scope: Scope) -> JSONResponse | None:
+    def _early_response(self, scope: Scope) -> JSONResponse | None:
         headers = Headers(scope=scope)
         host = headers.get("host", "")
         if not _OUR_HOST.fullmatch(host):

@@ -1,12 +1,14 @@
-"""Serves the page on loopback. Turns are taken in the main thread, and requests are answered in others."""
+"""Serves the page on loopback. Requests and turns run in threads, and the main thread waits for Ctrl-C."""
 
 import os
+import signal
 import socket
 import sys
 import threading
+import time
 import webbrowser
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 
 import uvicorn
 
@@ -15,19 +17,25 @@ from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
 from nightdesk.scheduler.daemon import standing_in
 from nightdesk.web.app import make_app
-from nightdesk.web.conversation import Conversation
+from nightdesk.web.assistant_pool import AssistantPool
 from nightdesk.web.guard import LOOPBACK, Keys
-from nightdesk.web.visit import Spares
+from nightdesk.web.turn_runner import TurnRunner
 
 USUAL_PORT = 7411
 
 
 def serve(assistant: Assistant, port: int | None, open_browser: bool, tell: Callable[[str], None]) -> None:
     """Until Ctrl-C. `tell` is given the page's address."""
-    mind, conversation, keys = assistant.desk.mind, Conversation(assistant), Keys()
-    with _listen(port) as listener, closing(Spares(mind)) as spares, standing_in(Desk(mind)):
+    mind, models, keys = assistant.desk.mind, assistant.desk.models, Keys()
+    with (
+        _listen(port) as listener,
+        closing(AssistantPool(mind, models)) as for_requests,
+        closing(AssistantPool(mind, models)) as for_turns,  # apart, so that a turn finds its index loaded
+        standing_in(Desk(mind)),
+    ):
+        turns = TurnRunner(for_turns, models)
         config = uvicorn.Config(
-            make_app(keys, spares, conversation),
+            make_app(keys, for_requests, turns),
             ws="none",
             lifespan="off",
             log_level="error",
@@ -47,8 +55,14 @@ def serve(assistant: Assistant, port: int | None, open_browser: bool, tell: Call
                 threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
         try:
-            conversation.attend(announce)
+            with suppress(KeyboardInterrupt):
+                for number in (signal.SIGINT, signal.SIGTERM):
+                    signal.signal(number, signal.default_int_handler)
+                announce()
+                while answering.is_alive():
+                    time.sleep(1)
         finally:
+            turns.close()
             server.should_exit = True
             answering.join(timeout=5)
 

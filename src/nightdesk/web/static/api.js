@@ -3,7 +3,7 @@
 async function request(name, options = {}) {
   const headers = { Authorization: `Bearer ${localStorage.token}`, ...options.headers };
   const response = await fetch(`/api/${name}`, { ...options, headers }).catch(() => {
-    throw new Error("Nightdesk is not answering. Start it again with `nightdesk web`.");
+    throw new Error("Nightdesk is not answering. Start it again with `nightdesk web`, and open the address that it prints.");
   });
   const answer = await response.json().catch(() => ({}));
   if (response.ok) return answer;
@@ -17,8 +17,8 @@ export function query(values) {
 
 export const get = (name, values = {}) => request(name + query(values));
 
-export const post = (name, values = {}) =>
-  request(name, { method: "POST", body: JSON.stringify(values), headers: { "Content-Type": "application/json" } });
+export const post = (name, values = {}, options = {}) =>
+  request(name, { ...options, method: "POST", body: JSON.stringify(values), headers: { "Content-Type": "application/json" } });
 
 /** Takes the token, or a ticket for it, out of the address bar. */
 export async function signIn() {

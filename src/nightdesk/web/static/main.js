@@ -10,7 +10,7 @@ const NAVIGATION = {
   chat: "Chat", today: "Today", memory: "Memory", changes: "Changes",
   dreams: "Dreams", graph: "Graph", plots: "Plots", outbound: "Outbound",
 };
-const WITHIN = { note: "memory", edit: "memory", trace: "memory" };
+const WITHIN = { conversations: "chat", note: "memory", edit: "memory", trace: "memory" };
 const THEMES = ["system", "light", "dark"];
 const main = document.querySelector("main");
 let showing = 0;

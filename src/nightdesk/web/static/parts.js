@@ -17,8 +17,17 @@ export const warning = (text) => h("p.warning", { role: "alert" }, withCode(text
 export const tag = (text, tone = "plain") => h(`span.tag.${tone}`, text === "private" && icon("lock"), text);
 export const check = (label, attributes) => h("label.check", h("input", { type: "checkbox", ...attributes }), label);
 
-/** Our own messages name commands between backticks. */
-export const withCode = (text) => text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? h("code", part) : part));
+const VIEW_FOR_COMMAND = new Map([
+  ["inbox", "Today"], ["approvals", "Today"], ["cron list", "Today"], ["review", "Changes"], ["undo", "Changes"], ["log", "Changes"],
+]);
+
+function command(words) {
+  const view = VIEW_FOR_COMMAND.get(words.replace("nightdesk ", ""));
+  return view ? h("a", { href: to(view.toLowerCase(), { all: words.endsWith("undo") || words.endsWith("log") }) }, view) : h("code", words);
+}
+
+/** Our own messages name commands between backticks. One that a view stands for becomes a link to it. */
+export const withCode = (text) => text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? command(part) : part));
 
 export function tabs(label, choices) {
   const link = ([name, href, current]) => h("a", { href, "aria-current": current && "page" }, name);
@@ -102,7 +111,7 @@ export async function paged(name, values, draw, { list = h("ul.rows"), none, fir
 }
 
 export function place(where, label = where) {
-  const [, path, line] = where.match(/^(.*):(\d+)$/);
+  const [, path, line] = where.match(/^(.*):(\d+)$/) ?? where.match(/^(.*?)(?: \((?:page|sheet) .*\))?$/);
   return h("a.place", { href: to("note", { path, line }) }, label);
 }
 
@@ -111,12 +120,14 @@ export function marks(entry) {
   return [entry.private && tag("private", "accent"), origin && tag(origin), entry.archived && tag(`archived: ${entry.archived}`)];
 }
 
-/** An entry in a list: its words lead to its trace, and its place to its file. */
+/** An entry in a list: its words lead to its trace, and its place to its file. A document has no trace. */
 export function quoted(entry) {
   const facts = [entry.headings.join(" / "), entry.speaker && `${sentence(entry.speaker)} said`, entry.date && day(entry.date)];
+  const href = to(entry.document ? "note" : "trace", { path: entry.path, ref: entry.ref });
+  const source = entry.document ? h("a.place", { href }, entry.place) : place(`${entry.path}:${entry.line}`);
   return h("li.quoted",
-    h("a.words", { href: to("trace", { path: entry.path, ref: entry.ref }), dir: "auto" }, entry.text),
-    h("p.meta", facts.filter(Boolean).map((fact) => h("span", fact)), place(`${entry.path}:${entry.line}`), marks(entry), entry.weak && tag("weak match")));
+    h("a.words", { href, dir: "auto" }, entry.text),
+    h("p.meta", facts.filter(Boolean).map((fact) => h("span", fact)), source, marks(entry), entry.weak && tag("weak match")));
 }
 
 /** A request for approval, in chat or in Today. */

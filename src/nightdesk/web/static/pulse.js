@@ -44,7 +44,7 @@ async function beat() {
     document.title = document.title.replace(/^(● )?/, pulse.reminders.length ? "● " : "");
     trouble.hidden = true;
   } catch (error) {
-    if (trouble.hidden) put(trouble, h("span", withCode(error.message)));
+    if (trouble.dataset.said !== error.message) put(trouble, h("span", withCode((trouble.dataset.said = error.message))));
     trouble.hidden = false;
   }
 }

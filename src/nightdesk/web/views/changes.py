@@ -4,9 +4,9 @@ from nightdesk.sleep import review
 from nightdesk.store import history as git_history
 from nightdesk.store.history import Commit
 from nightdesk.store.mind import Mind
+from nightdesk.web.api_request import ApiRequest, Json
 from nightdesk.web.diffs import files_of
-from nightdesk.web.shapes import entry_json
-from nightdesk.web.visit import Json, Visit
+from nightdesk.web.shared_json import entry_json
 
 _ITEMS_A_PAGE = 5
 _COMMITS_A_PAGE = 15
@@ -15,9 +15,9 @@ _BY_NIGHT = [f"--grep=^{verb}" for verb in ("Garden", "Consolidate", "Promote", 
 _VERDICTS: tuple[review.Verdict, ...] = ("accept", "reject", "edit")
 
 
-def waiting(visit: Visit) -> Json:
-    pending = review.pending(visit.mind)
-    items, following = visit.page(pending, _ITEMS_A_PAGE)
+def waiting(request: ApiRequest) -> Json:
+    pending = review.pending(request.mind)
+    items, following = request.page(pending, _ITEMS_A_PAGE)
     return {
         "items": [item.to_json() | {"entries": list(map(entry_json, item.entries))} for item in items],
         "next": following,
@@ -25,18 +25,20 @@ def waiting(visit: Visit) -> Json:
     }
 
 
-def decide(visit: Visit) -> Json:
-    verdict = visit.choice("verdict", _VERDICTS)
+def decide(request: ApiRequest) -> Json:
+    verdict = request.choice("verdict", _VERDICTS)
     return {
-        "commit": review.decide(visit.mind, visit.desk.classifier, visit.text("key"), verdict, visit.text("text", ""))
+        "commit": review.decide(
+            request.mind, request.desk.classifier, request.text("key"), verdict, request.text("text", "")
+        )
     }
 
 
-def history(visit: Visit) -> Json:
-    """The night's commits; with `all`, every one; with `path`, one file's."""
-    mind, start, path = visit.mind, visit.number("start"), visit.text("path", "")
+def commit_edits_and_list(request: ApiRequest) -> Json:
+    """Commits edits made by hand, then lists the night's commits; with `all`, every one; with `path`, one file's."""
+    mind, start, path = request.mind, request.number("start"), request.text("path", "")
     mind.commit_hand_edits()
-    selection = ["--", path] if path else [] if visit.flag("all") else _BY_NIGHT
+    selection = ["--", path] if path else [] if request.flag("all") else _BY_NIGHT
     found = git_history.commits(mind, _COMMITS_A_PAGE + 1, f"--skip={start}", "--no-merges", *selection)
     undone = _undone(mind)
     return {
@@ -45,17 +47,17 @@ def history(visit: Visit) -> Json:
     }
 
 
-def diff(visit: Visit) -> Json:
-    mind = visit.mind
-    commit = git_history.named_commit(mind, visit.text("commit"))
+def diff(request: ApiRequest) -> Json:
+    mind = request.mind
+    commit = git_history.named_commit(mind, request.text("commit"))
     count = len(git_history.changed_paths(mind, commit))
     files = files_of(git_history.diff(mind, commit)) if count <= _MOST_FILES_COMPARED else []
     return _commit_json(mind, commit) | {"files": files, "count": count}
 
 
-def undo(visit: Visit) -> Json:
-    visit.mind.commit_hand_edits()
-    return {"commit": git_history.undo(visit.mind, git_history.named_commit(visit.mind, visit.text("commit")))}
+def undo(request: ApiRequest) -> Json:
+    request.mind.commit_hand_edits()
+    return {"commit": git_history.undo(request.mind, git_history.named_commit(request.mind, request.text("commit")))}
 
 
 def _commit_json(mind: Mind, commit: Commit) -> Json:

@@ -8,37 +8,37 @@ from nightdesk.sleep.dreams import keeping, portrait
 from nightdesk.sleep.dreams.dream_journal import ARGUMENT, FACT, HYPOTHESIS, PORTRAIT, ideas, journals, unmarked
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry, day_in
-from nightdesk.web.views.notes import note_path
-from nightdesk.web.visit import Json, Visit
+from nightdesk.web.api_request import ApiRequest, Json
+from nightdesk.web.views.note_files import note_path
 
 _NIGHTS_A_PAGE = 4
 _MEDIA_TYPES = {"png": "image/png", "jpeg": "image/jpeg", "svg": "image/svg+xml"}
 
 
-def journal(visit: Visit) -> Json:
-    paths, following = visit.page([path for path in reversed(journals(visit.mind)) if day_in(path)], _NIGHTS_A_PAGE)
-    return {"items": [_night(visit.mind, path) for path in paths], "next": following}
+def journal(request: ApiRequest) -> Json:
+    paths, following = request.page([path for path in reversed(journals(request.mind)) if day_in(path)], _NIGHTS_A_PAGE)
+    return {"items": [_night(request.mind, path) for path in paths], "next": following}
 
 
-def picture(visit: Visit) -> Json:
+def picture(request: ApiRequest) -> Json:
     """As a data address for an <img>, where an SVG can run no script and load nothing."""
-    day, suffix = day_in(visit.text("day")), visit.choice("suffix", [*_MEDIA_TYPES])
-    content = (visit.mind.root / portrait.FOLDER / f"{day}.{suffix}").read_bytes()
+    day, suffix = day_in(request.text("day")), request.choice("suffix", [*_MEDIA_TYPES])
+    content = (request.mind.root / portrait.FOLDER / f"{day}.{suffix}").read_bytes()
     return {"address": f"data:{_MEDIA_TYPES[suffix]};base64,{base64.b64encode(content).decode()}"}
 
 
-def keep(visit: Visit) -> None:
-    path = note_path(visit)
-    refs = [idea.ref for idea in ideas(visit.mind, path)]
-    if visit.text("ref") not in refs:
+def keep(request: ApiRequest) -> None:
+    path = note_path(request)
+    refs = [idea.ref for idea in ideas(request.mind, path)]
+    if request.text("ref") not in refs:
         raise UsageError(f"That idea is no longer in {path}. Reload the page.")
-    keeping.keep_idea(visit.mind, visit.desk.classifier, path, refs.index(visit.text("ref")) + 1)
+    keeping.keep_idea(request.mind, request.desk.classifier, path, refs.index(request.text("ref")) + 1)
 
 
-def react(visit: Visit) -> None:
-    if not (text := visit.text("text").strip()):
+def react(request: ApiRequest) -> None:
+    if not (text := request.text("text").strip()):
         raise UsageError("Say what you make of the portrait.")
-    portrait.react(visit.mind, visit.desk.classifier, text)
+    portrait.react(request.mind, request.desk.classifier, text)
 
 
 def _night(mind: Mind, path: str) -> Json:

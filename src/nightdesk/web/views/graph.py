@@ -7,17 +7,17 @@ from weakref import WeakKeyDictionary
 from nightdesk.recall.entities import key_of
 from nightdesk.recall.graph import Graph
 from nightdesk.recall.index import Index
-from nightdesk.web.visit import Json, Visit
+from nightdesk.web.api_request import ApiRequest, Json
 
 _MOST_NAMES = 40
 _MOST_LISTED = 60
 _built: WeakKeyDictionary[Index, tuple[object, Graph]] = WeakKeyDictionary()
 
 
-def graph(visit: Visit) -> Json:
-    known = visit.desk.recall.using(lambda index: _current(index, visit.mind.clock.now().date()))
-    room = min(visit.number("room") or _MOST_NAMES, _MOST_NAMES)
-    name = visit.text("name", "")
+def graph(request: ApiRequest) -> Json:
+    known = request.desk.recall.using(lambda index: _current(index, request.mind.clock.now().date()))
+    room = min(request.number("room") or _MOST_NAMES, _MOST_NAMES)
+    name = request.text("name", "")
     centre = known.find(name) if name else None
     links = known.neighbours(centre) if centre else []
     near = (known.find(end) for link in links for end in (link.source, link.target))

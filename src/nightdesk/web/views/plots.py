@@ -5,16 +5,16 @@ from collections import Counter
 from datetime import date, timedelta
 
 from nightdesk.agenda.presence import log_paths
-from nightdesk.inner.affect.feelings import NOTICEABLE, Feeling, feelings
-from nightdesk.inner.affect.fields import days_since, number
-from nightdesk.inner.affect.strength import felt
+from nightdesk.inner.feelings.fading import felt
+from nightdesk.inner.feelings.feelings import NOTICEABLE, Feeling, feelings
+from nightdesk.memory.entry_meta import days_since, number
 from nightdesk.memory.strength import HALF_LIFE_DAYS, usefulness
 from nightdesk.sleep.archive import archived
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import day_in
-from nightdesk.web.shapes import entry_json
-from nightdesk.web.visit import Json, Visit
+from nightdesk.web.api_request import ApiRequest, Json
+from nightdesk.web.shared_json import entry_json
 
 _MOST_STEPS = 90
 _MOST_DOTS = 300
@@ -23,8 +23,8 @@ _DAYS_BACK, _DAYS_AHEAD, _STEPS_A_DAY = 21, 7, 4
 _LOG_LINE = re.compile(r"^- ", re.M)
 
 
-def plots(visit: Visit) -> Json:
-    return {"growth": _growth(visit.mind), "fading": _fading(visit), "feelings": _feelings(visit.mind)}
+def plots(request: ApiRequest) -> Json:
+    return {"growth": _growth(request.mind), "fading": _fading(request), "feelings": _feelings(request.mind)}
 
 
 def _growth(mind: Mind) -> list[Json]:
@@ -48,8 +48,8 @@ def _growth(mind: Mind) -> list[Json]:
     ]
 
 
-def _fading(visit: Visit) -> Json:
-    strength, facts = visit.desk.strength, visit.mind.document(MEMORY).entries
+def _fading(request: ApiRequest) -> Json:
+    strength, facts = request.desk.strength, request.mind.document(MEMORY).entries
     sample = facts[:: len(facts) // _MOST_DOTS + 1]
     dots = [
         entry_json(fact) | {"idle": strength.idle_days(fact), "usefulness": strength.usefulness(fact)}

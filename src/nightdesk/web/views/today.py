@@ -9,12 +9,12 @@ from nightdesk.agenda.jobfiles import find_job, set_paused
 from nightdesk.agenda.jobs import BUILT_INS
 from nightdesk.agenda.overview import Row, overview
 from nightdesk.errors import UsageError
-from nightdesk.memory.words import clip
+from nightdesk.language.text import clip
 from nightdesk.prompting.brief import morning_brief
+from nightdesk.web.api_request import ApiRequest, Json
 from nightdesk.web.prose import prose
-from nightdesk.web.shapes import question_json
+from nightdesk.web.shared_json import question_json
 from nightdesk.web.views.chat import ANSWERS
-from nightdesk.web.visit import Json, Visit
 
 _MESSAGES_A_PAGE = 8
 _MOST_POPPED_UP = 3
@@ -22,58 +22,58 @@ _MOST_POPPED_UP = 3
 _TITLE_AFTER_A_LIST = re.compile(r"^(- .*\n)(?=[^\s-])", re.M)
 
 
-def today(visit: Visit) -> Json:
-    mind, brief = visit.mind, morning_brief(visit.desk)
+def today(request: ApiRequest) -> Json:
+    mind, brief = request.mind, morning_brief(request.desk)
     rows, problems = overview(mind)
     return {
         "brief": _sections(brief.text if brief else ""),
         "approvals": [
             question_json(row["id"], row["kind"], row["detail"]) | {"answer": row["answer"]}
-            for row in visit.desk.approvals.listed()
+            for row in request.desk.approvals.listed()
         ],
-        "jobs": [_job_json(visit, row) for row in rows],
+        "jobs": [_job_json(request, row) for row in rows],
         "problems": [*map(str, problems), *calendars.problems(mind)],
     }
 
 
-def inbox(visit: Visit) -> Json:
-    unread_first = sorted(visit.desk.inbox.all(), key=lambda message: (message.read, -message.delivered.timestamp()))
-    messages, following = visit.page(unread_first, _MESSAGES_A_PAGE)
-    return {"items": _messages_json(visit, messages), "next": following}
+def inbox(request: ApiRequest) -> Json:
+    unread_first = sorted(request.desk.inbox.all(), key=lambda message: (message.read, -message.delivered.timestamp()))
+    messages, following = request.page(unread_first, _MESSAGES_A_PAGE)
+    return {"items": _messages_json(request, messages), "next": following}
 
 
-def pulse(visit: Visit) -> Json:
+def pulse(request: ApiRequest) -> Json:
     """Asked every few seconds. A message stays unread until the owner dismisses it: a tab may be open and unseen."""
-    unread = visit.desk.inbox.unread()
+    unread = request.desk.inbox.unread()
     due = [message for message in unread if message.reminder]
     return {
-        "now": visit.mind.clock.now(),
+        "now": request.mind.clock.now(),
         "unread": len(unread),
-        "reminders": _messages_json(visit, due[-_MOST_POPPED_UP:]),
+        "reminders": _messages_json(request, due[-_MOST_POPPED_UP:]),
     }
 
 
-def mark_read(visit: Visit) -> None:
-    if message := visit.desk.inbox.get(visit.text("key")):
-        visit.desk.inbox.mark_read([message])
+def mark_read(request: ApiRequest) -> None:
+    if message := request.desk.inbox.get(request.text("key")):
+        request.desk.inbox.mark_read([message])
 
 
-def snooze(visit: Visit) -> Json:
-    if visit.text("key") != _last_reminder(visit):
+def snooze(request: ApiRequest) -> Json:
+    if request.text("key") != _last_reminder(request):
         raise UsageError("Another reminder has come since, and only the last one can be snoozed.")
-    with visit.mind.change("Snooze a reminder") as change:
-        planned = reminders.plan_snooze(visit.mind, change, "")
-        reminders.save(visit.mind, change, planned)
+    with request.mind.change("Snooze a reminder") as change:
+        planned = reminders.plan_snooze(request.mind, change, "")
+        reminders.save(request.mind, change, planned)
     return {"said": f"Snoozed: {planned}."}
 
 
-def approve(visit: Visit) -> None:
-    visit.desk.approvals.answer(visit.text("key"), visit.choice("answer", ANSWERS))
+def approve(request: ApiRequest) -> None:
+    request.desk.approvals.answer(request.text("key"), request.choice("answer", ANSWERS))
 
 
-def change_job(visit: Visit) -> Json:
-    mind, action = visit.mind, visit.choice("action", ("pause", "resume", "cancel"))
-    job = find_job(mind, visit.text("name"))
+def change_job(request: ApiRequest) -> Json:
+    mind, action = request.mind, request.choice("action", ("pause", "resume", "cancel"))
+    job = find_job(mind, request.text("name"))
     with mind.change(f"{action.title()} {job.name}") as change:
         if action == "cancel":
             reminders.cancel(mind, change, job.name)
@@ -92,12 +92,12 @@ def _sections(brief: str) -> list[Json]:
     return sections
 
 
-def _last_reminder(visit: Visit) -> str | None:
-    return next((message.key for message in reversed(visit.desk.inbox.all()) if message.reminder), None)
+def _last_reminder(request: ApiRequest) -> str | None:
+    return next((message.key for message in reversed(request.desk.inbox.all()) if message.reminder), None)
 
 
-def _messages_json(visit: Visit, messages: Sequence[Delivery]) -> list[Json]:
-    last = _last_reminder(visit) if messages else None
+def _messages_json(request: ApiRequest, messages: Sequence[Delivery]) -> list[Json]:
+    last = _last_reminder(request) if messages else None
     return [
         message.to_json()
         | {"key": message.key, "reminder": message.reminder, "can_snooze": message.key == last}
@@ -106,11 +106,11 @@ def _messages_json(visit: Visit, messages: Sequence[Delivery]) -> list[Json]:
     ]
 
 
-def _job_json(visit: Visit, row: Row) -> Json:
+def _job_json(request: ApiRequest, row: Row) -> Json:
     job = row.job
     return row.to_json() | {
         "text": clip(job.text, 200),
-        "next": row.next[0].astimezone(visit.mind.clock.zone) if row.next else None,
+        "next": row.next[0].astimezone(request.mind.clock.zone) if row.next else None,
         "state": row.state,
         "repeats": None if job.schedule.once else job.schedule.describe(),
         "built_in": job.do in BUILT_INS,

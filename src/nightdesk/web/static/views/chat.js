@@ -1,63 +1,99 @@
-// Chat. It is built once and kept, so a reply goes on arriving while another view is open.
+// Chat: one conversation. It is built once and kept, so a reply goes on arriving while another view is open.
 
 import { get, post } from "../api.js";
+import { input, restore, save, sent, setDraft, where } from "../composer.js";
 import { h, prose, put } from "../dom.js";
-import { button, form, question, quoted, tag, to, withCode } from "../parts.js";
-import { count } from "../words.js";
+import { button, form, question, quoted, tag, to, unfolding, withCode } from "../parts.js";
+import { count, moment, sentence } from "../words.js";
 
 const ROUTES = { local: "On this machine", cloud: "Sent to Claude", none: "No model" };
 const OPENERS = ["Remember that ", "Remind me tomorrow at 9 to ", "What do you know about "];
 const PAUSE_MS = 60;
 
 const thread = h("div.thread", { role: "log", "aria-label": "Conversation" });
-const earlier = h("a.button.quiet", "Earlier");
-const input = h("textarea", { name: "text", rows: 1, dir: "auto", "aria-label": "Message", placeholder: "Say something…", onkeydown });
-const cloud = h("option", { value: "cloud" }, "Send to Claude");
-const where = h("select", { name: "where", "aria-label": "Where it is answered" },
-  h("option", { value: "auto" }, "Route for me"), h("option", { value: "here" }, "Keep on this machine"), cloud);
 const send = h("button.primary", "Send");
-const stop = button("Stop", () => post("chat/stop"), "plain", { hidden: true });
-const composer = form("composer", say, input, h("div.actions", where, send, stop));
+const stop = button("Stop", () => post("chat/stop", { conversation }), "plain", { hidden: true });
+const composer = form("composer", ({ text }) => say(text), input, h("div.actions", where, send, stop));
 const page = [
-  h("header.heading", h("h1", "Chat"), h("div.actions", earlier, button("New conversation", startAfresh, "quiet"))),
+  h("header.heading.pinned", h("h1", "Chat"),
+    h("div.actions", h("a.button.quiet", { href: to("conversations") }, "Earlier"), button("New conversation", startNew, "quiet"))),
   thread,
   h("div.dock", composer),
 ];
-let busy = false;
-let afresh = false;
+let conversation;
+let following = null; // stands for the loop that draws the turn under way
 let drawnPast = "";
+let loads = 0;
 
-export async function render() {
-  if (!busy) await load();
+input.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && following) stop.click();
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  composer.requestSubmit();
+});
+
+export async function render({ id = sessionStorage.conversation }) {
+  if (!following || id !== conversation) await load(id);
   return page;
 }
 
 export function shown() {
+  history.replaceState(null, "", to("chat", { id: conversation }));
   toTheEnd();
   if (matchMedia("(hover: hover)").matches) input.focus();
 }
 
-/** Redraws only if the conversation has changed elsewhere, since routes and sources are not kept with it. */
-async function load() {
-  const now = await get("chat");
-  cloud.hidden = cloud.disabled = !now.cloud;
-  earlier.hidden = !now.last_log;
-  earlier.href = to("note", { path: now.last_log });
+export async function startNew() {
+  await save();
+  const { conversation: id } = await post("chat/open");
+  await load(id);
+  location.hash = to("chat", { id });
+}
+
+/** Redraws only if the logs have changed, so that a greeting or an unfolded list stays. */
+async function load(id) {
+  const mine = ++loads;
+  await save();
+  const now = await get("chat", { conversation: id });
+  if (mine !== loads) return;
+  const moved = now.conversation !== conversation;
+  conversation = sessionStorage.conversation = now.conversation;
+  restore(now);
+  if (moved) setFollowing(null);
+  if (following) return;
   const mark = JSON.stringify(now.past);
-  if (mark !== drawnPast && !afresh) {
-    put(thread, now.past.length ? now.past.map((each) => [yours(each.said), h("div.reply", speaker("Nightdesk"), prose(each.reply))]) : welcome());
-  }
+  if (moved || now.turn || mark !== drawnPast) put(thread, now.past.length ? now.past.map(pastTurn) : welcome());
   drawnPast = mark;
-  if (now.turn && !busy) follow(now.turn);
+  if (now.turn) follow(now.turn);
 }
 
 const speaker = (name) => h("span.unseen", `${name}: `);
-const yours = (text) => h("p.yours", { dir: "auto" }, speaker("You"), text);
+const yours = (text, name = "you") => h("p.yours", { dir: "auto" }, name === "you" ? speaker("You") : h("strong", `${sentence(name)}: `), text);
 const toTheEnd = () => thread.isConnected && scrollTo(0, document.body.scrollHeight);
+const sourcesTitle = (sources) => `From ${count(sources.length, "memory", "memories")}`;
+
+function pastTurn(turn, n, all) {
+  const afterAPause = !n || new Date(turn.at) - new Date(all[n - 1].at) >= 36e5;
+  const sources = async () => {
+    const { items, gone } = await get("chat/sources", { refs: turn.sources.join(",") });
+    return h("ul.rows", items.map(quoted), gone > 0 && h("li.dim", `${count(gone, "memory has", "memories have")} since been changed or removed.`));
+  };
+  return [
+    afterAPause && h("p.since", moment(turn.at)),
+    turn.said && yours(turn.said, turn.speaker),
+    h("div.reply", speaker("Nightdesk"), turn.reply.length > 0 && prose(turn.reply),
+      h("div", receipts(turn), turn.sources.length > 0 && h("div.sources", unfolding(sourcesTitle(turn.sources), sources)))),
+  ];
+}
+
+const receipts = (turn) => [
+  turn.notes.map((note) => h("p.done", withCode(note))),
+  ROUTES[turn.route] && h("p.meta", tag(ROUTES[turn.route], turn.route), turn.private && tag("private", "accent"), h("span", turn.reason)),
+];
 
 function welcome() {
   const begin = (words) => () => {
-    input.value = words;
+    setDraft(words);
     input.focus();
   };
   return h("div.welcome", h("p.title", "What is on your mind?"),
@@ -65,40 +101,28 @@ function welcome() {
     h("div.actions", OPENERS.map((words) => button(`${words.trim()}…`, begin(words)))));
 }
 
-function startAfresh() {
-  if (busy) return;
-  afresh = true;
-  put(thread, welcome());
-  input.focus();
-}
-
-function onkeydown(event) {
-  if (event.key === "Escape" && busy) stop.click();
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  composer.requestSubmit();
-}
-
-async function say({ text, where: place }) {
-  if (busy || !text.trim()) return;
-  const turn = await post("chat/say", { text, where: place, new: afresh });
-  input.value = "";
-  afresh = false;
-  if (place === "cloud") where.value = "auto"; // leave to go out is given one message at a time
+async function say(text) {
+  if (following || !text.trim()) return;
+  const values = { text, where: where.value, conversation };
+  await save();
+  const turn = await post("chat/say", values);
+  if (turn.conversation !== conversation) return;
+  sent(text);
   follow(turn);
 }
 
-function setBusy(value) {
+function setFollowing(loop) {
   if (document.activeElement === stop) input.focus();
-  [busy, send.hidden, stop.hidden] = [value, value, !value];
+  [following, send.hidden, stop.hidden] = [loop, Boolean(loop), !loop];
+  if (!loop) ask(h("div"), null);
 }
 
 async function follow(turn) {
   const [words, asking, status] = [h("div"), h("div"), h("div")];
   const reply = h("div.reply", speaker("Nightdesk"), words, asking, status);
-  thread.querySelector(".welcome")?.remove();
+  for (const stale of thread.querySelectorAll(".welcome, .retry")) stale.remove();
   thread.append(yours(turn.said), reply);
-  setBusy(true);
+  setFollowing(reply);
   toTheEnd();
   for (;;) {
     const atTheEnd = innerHeight + scrollY > document.body.scrollHeight - 120;
@@ -111,38 +135,34 @@ async function follow(turn) {
     if (turn.done) break;
     await new Promise((resume) => setTimeout(resume, PAUSE_MS));
     turn = await get("chat/turn", { id: turn.id, seen: turn.version })
-      .catch((error) => ({ ...turn, done: true, question: null, failure: error.message }));
+      .catch((error) => ({ ...turn, done: true, question: null, failure: error.message, lost: true }));
+    if (following !== reply) return; // another conversation was opened; this turn goes on in the server
   }
-  if (turn.failure && !turn.forgets) input.value ||= turn.said;
-  const now = await get("chat").catch(() => null);
-  drawnPast = JSON.stringify(now?.past);
-  if (turn.forgets && turn.outcome) { // what was erased leaves the screen too
-    drawnPast = "";
-    await load();
-    thread.querySelector(".welcome")?.remove();
-    thread.append(reply);
-  }
-  setBusy(false);
+  if (turn.failure && !turn.forgets && !turn.lost) input.value ||= turn.said;
+  const now = await get("chat", { conversation }).catch(() => null);
+  if (following !== reply) return;
+  if (now && turn.forgets && turn.outcome) put(thread, now.past.map(pastTurn), reply); // what was erased leaves the screen too
+  drawnPast = turn.lost ? "" : JSON.stringify(now?.past);
+  setFollowing(null);
 }
 
 function ask(holder, asked) {
   put(document.querySelector("#chat-badge"), asked && ["?", h("span.unseen", " A question waits")]);
   if (!asked) return put(holder);
   const answer = async (word) => {
-    await post("chat/answer", { key: asked.key, answer: word });
+    await post("chat/answer", { conversation, key: asked.key, answer: word });
     input.focus();
   };
   put(holder, question(asked, answer));
   if (!input.value) holder.firstChild.focus();
 }
 
-function ending({ outcome, failure }) {
-  if (!outcome) return h("p.warning", withCode(failure));
-  const { route, reason, sources, notes, greetings } = outcome;
+function ending({ outcome, failure, said, lost }) {
+  if (!outcome) return [h("p.warning", withCode(failure)), !lost && button("Retry", () => say(said), "retry")];
+  const { sources, greetings } = outcome;
   return [
-    notes.map((note) => h("p.done", note)),
-    h("p.meta", tag(ROUTES[route], route), outcome.private && tag("private", "accent"), h("span", reason)),
-    sources.length > 0 && h("details.sources", h("summary", `From ${count(sources.length, "memory", "memories")}`), h("ul.rows", sources.map(quoted))),
+    receipts(outcome),
+    sources.length > 0 && h("details.sources", h("summary", sourcesTitle(sources)), h("ul.rows", sources.map(quoted))),
     greetings.map((text) => h("p.greeting", withCode(text))),
   ];
 }

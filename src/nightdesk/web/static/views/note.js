@@ -5,14 +5,16 @@ import { h, prose } from "../dom.js";
 import { empty, heading, marks, paged, to, warning } from "../parts.js";
 import { count, sentence } from "../words.js";
 
-export async function render({ path, line }) {
-  const first = await get("notes/read", { path, line });
+export async function render({ path, line, ref }) {
+  const first = await get("notes/read", { path, line, ref });
   const header = Object.entries(first.header);
   return [
-    heading(path, count(first.total, "entry", "entries"), fileActions(path)),
+    first.editable
+      ? heading(path, count(first.total, "entry", "entries"), fileActions(path))
+      : heading(path.split("/").at(-1), `The text that was read from ${path}`),
     header.length > 0 && h("dl.card.pairs", header.map(([key, value]) => [h("dt", key), h("dd", value)])),
     first.start > 0 && h("a.button.more", { href: to("note", { path }) }, "From the beginning"),
-    await contents(path, first, empty("This file holds no entries"), Number(line)),
+    await contents(path, first, empty("This file holds no entries"), Number(line), ref),
   ];
 }
 
@@ -23,19 +25,19 @@ export const fileActions = (path) => [
   h("a.button", { href: to("changes", { path }) }, "History"),
 ];
 
-export async function contents(path, first, none, wanted) {
+export async function contents(path, first, none, wanted, ref) {
   let above = "";
   const draw = (entry) => {
-    const title = entry.headings.join(" / ");
+    const title = [entry.part && sentence(entry.part), ...entry.headings].filter(Boolean).join(" / ");
     const opens = title && title !== above;
     above = title;
     return [
       opens && h("h2", title),
-      h(entry.line <= wanted && wanted <= entry.end ? "div.entry.wanted" : "div.entry",
+      h(entry.ref === ref || (entry.line <= wanted && wanted <= entry.end) ? "div.entry.wanted" : "div.entry",
         entry.speaker && h("p.who", h("strong", sentence(entry.speaker)), entry.time),
         prose(entry.prose),
-        h("p.meta", marks({ ...entry, origin: entry.speaker ? null : entry.origin }),
-          h("a.trace", { href: to("trace", { path, ref: entry.ref }), "aria-label": `Trace line ${entry.line}` }, "Trace"))),
+        h("p.meta", marks({ ...entry, origin: entry.speaker || entry.document ? null : entry.origin }),
+          !entry.document && h("a.trace", { href: to("trace", { path, ref: entry.ref }), "aria-label": `Trace line ${entry.line}` }, "Trace"))),
     ];
   };
   return [first.problems.map(warning), await paged("notes/read", { path }, draw, { list: h("div.entries"), first, none })];

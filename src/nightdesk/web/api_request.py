@@ -1,7 +1,6 @@
 """One request: its arguments, and an open mind that no other thread is using."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -9,41 +8,18 @@ from nightdesk.assistant import Assistant
 from nightdesk.desk import Desk
 from nightdesk.errors import UsageError
 from nightdesk.store.mind import Mind
-from nightdesk.web.conversation import Conversation
+from nightdesk.web.turn_runner import TurnRunner
 
 Json = dict[str, Any]
 Item = TypeVar("Item")
 Word = TypeVar("Word", bound=str)
 
 
-class Spares:
-    """Lends each request an assistant, so that neither a turn nor a slow request holds up another."""
-
-    def __init__(self, mind: Mind) -> None:
-        self._mind, self._idle = mind, list[Assistant]()
-
-    @contextmanager
-    def borrow(self) -> Iterator[Assistant]:
-        try:
-            assistant = self._idle.pop()
-        except IndexError:
-            assistant = Assistant(self._mind.root)
-            assistant.desk.mind.clock.set(self._mind.clock.now())  # a rehearsal's clock runs on
-        try:
-            yield assistant
-        finally:
-            self._idle.append(assistant)
-
-    def close(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
-
-
 @dataclass(frozen=True)
-class Visit:
+class ApiRequest:
     arguments: Mapping[str, object]
     assistant: Assistant
-    conversation: Conversation
+    turns: TurnRunner
 
     @property
     def desk(self) -> Desk:
