@@ -5,15 +5,15 @@ from contextlib import suppress
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from nightdesk.store.frontmatter import HeaderError
 from nightdesk.agenda.jobs import read_job
 from nightdesk.agenda.when.questions import Unclear
-from nightdesk.agenda.when.reading import read_request
+from nightdesk.agenda.when.requests import read_request
 from nightdesk.errors import NightdeskError
 from nightdesk.importing.run import import_path
 from nightdesk.store import markup
 from nightdesk.store.documents import parse
 from nightdesk.store.encoding import NotText, decode, encode_like
+from nightdesk.store.frontmatter import HeaderError
 from nightdesk.store.settings.whole import load_settings
 
 NOW = datetime(2026, 3, 28, 22, 40, tzinfo=ZoneInfo("Europe/Berlin"))

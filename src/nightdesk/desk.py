@@ -34,7 +34,7 @@ class Desk:
     def classifier(self) -> Classifier:
         from nightdesk.privacy.classifier import Classifier
 
-        return Classifier(self.mind)
+        return Classifier(self.mind, lambda: self.encoder)
 
     @cached_property
     def gate(self) -> Gate:
@@ -56,9 +56,10 @@ class Desk:
 
     @cached_property
     def recall(self) -> Recall:
+        from nightdesk.embedding.encoder import encoder
         from nightdesk.recall.search import Recall
 
-        return Recall(self.mind, self.classifier, self.gate, self.strength)
+        return Recall(self.mind, self.classifier, self.gate, self.strength, encoder_named=encoder)
 
     @cached_property
     def inbox(self) -> Inbox:

@@ -7,7 +7,7 @@ import pytest
 
 from nightdesk.agenda.when.moving import moved_schedule, read_move
 from nightdesk.agenda.when.questions import Answers, Unclear
-from nightdesk.agenda.when.reading import read_request
+from nightdesk.agenda.when.requests import read_request
 
 NOW = datetime(2026, 10, 13, 11, 20, tzinfo=ZoneInfo("Europe/London"))
 MOVES = """

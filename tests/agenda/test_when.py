@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nightdesk.agenda.when.questions import Unclear
-from nightdesk.agenda.when.reading import read_request
+from nightdesk.agenda.when.requests import read_request
 
 LONDON = ZoneInfo("Europe/London")
 NOW = datetime(2026, 10, 13, 11, 20, 5, tzinfo=LONDON)

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from nightdesk.errands import choice
+from nightdesk.embedding.encoder import encoder
 from nightdesk.errands.choice import likely_errands
 
 TRAINING = Path(__file__).parents[2] / "training" / "errands"
 
 
 def likeliest(text):
-    return next(iter(likely_errands(text)))
+    return next(iter(likely_errands(encoder(), text)))
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_plain_requests_get_their_errand(text, errand):
 
 @pytest.mark.parametrize("text", ["remind me at 5", "", " \n", "\ud800 🙂", "x" * 1_000_000], ids=range(5))
 def test_any_text_gets_every_errand_with_a_probability_likeliest_first(text):
-    errands = likely_errands(text)
+    errands = likely_errands(encoder(), text)
     assert set(errands) == {file.stem for file in (TRAINING / "examples").glob("*.txt")}
     assert sum(errands.values()) == pytest.approx(1)
     assert list(errands.values()) == sorted(errands.values(), reverse=True)
@@ -46,9 +46,8 @@ def test_a_request_is_found_at_either_end_of_a_long_message():
     assert likeliest(story) == "talk"
 
 
-def test_without_an_embedding_model_there_is_no_guess(monkeypatch):
-    monkeypatch.setattr(choice, "encoder", lambda: None)
-    assert likely_errands("remind me at 5") == {}
+def test_without_an_embedding_model_there_is_no_guess():
+    assert likely_errands(None, "remind me at 5") == {}
 
 
 def test_the_shipped_weights_fit_the_features():

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nightdesk.errands import claims
+from nightdesk.embedding.encoder import encoder
 from nightdesk.errands.claims import Claim, claims_in
 
 
@@ -19,7 +19,7 @@ from nightdesk.errands.claims import Claim, claims_in
     ],
 )
 def test_a_claim_is_found_with_its_kind(sentence, kind):
-    assert claims_in(f"Of course! {sentence} Anything else?") == [Claim(sentence, kind)]
+    assert claims_in(encoder(), f"Of course! {sentence} Anything else?") == [Claim(sentence, kind)]
 
 
 @pytest.mark.parametrize(
@@ -44,29 +44,28 @@ def test_a_claim_is_found_with_its_kind(sentence, kind):
     ],
 )
 def test_other_sentences_are_not_claims(reply):
-    assert claims_in(reply) == []
+    assert claims_in(encoder(), reply) == []
 
 
 def test_a_claim_after_a_drafted_letter_is_found():
     reply = "Dear Rosa,\n\nI've booked the hall.\n\nBest wishes,\nKit\n\nI've sent the email."
-    assert claims_in(reply) == [Claim("I've sent the email.", "sent")]
+    assert claims_in(encoder(), reply) == [Claim("I've sent the email.", "sent")]
 
 
 def test_a_long_reply_is_read_at_its_ends():
     filler = "Leeks like rich soil. " * 200
     reply = f"I've added leeks to your list. {filler}I've sent the email. {filler}I'll remind you at 9."
-    assert [claim.kind for claim in claims_in(reply)] == ["list", "reminder"]
+    assert [claim.kind for claim in claims_in(encoder(), reply)] == ["list", "reminder"]
 
 
-def test_nothing_is_found_without_the_embedding_model(monkeypatch):
-    monkeypatch.setattr(claims, "encoder", lambda: None)
-    assert claims_in("I'll remind you at 9.") == []
+def test_nothing_is_found_without_the_embedding_model():
+    assert claims_in(None, "I'll remind you at 9.") == []
 
 
 @settings(max_examples=30)
 @given(st.text(max_size=60))
 def test_a_claim_is_quoted_as_it_was_written(noise):
     reply = f"I've added **leeks** to your list.\n\n{noise}"
-    found = claims_in(reply)
+    found = claims_in(encoder(), reply)
     assert found
     assert all(claim.sentence in reply for claim in found)

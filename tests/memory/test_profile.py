@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from nightdesk.embedding.encoder import Encoder
+from nightdesk.embedding.encoder import Encoder, encoder
 from nightdesk.memory import profile
 from nightdesk.memory.profile import profile_facts
 from nightdesk.store.mind import Mind
@@ -12,10 +12,10 @@ from nightdesk.store.mind import Mind
 def chosen(home):
     """Writes these bullets as MEMORY.md, and gives the profile's texts."""
 
-    def chosen(*bullets):
+    def chosen(*bullets, load_encoder=encoder):
         (home / "MEMORY.md").write_text("# Memory\n\n" + "".join(f"- {bullet}\n" for bullet in bullets))
         mind = Mind(home)
-        return [fact.text for fact in profile_facts(mind, mind.document("MEMORY.md").entries)]
+        return [fact.text for fact in profile_facts(mind, load_encoder(), mind.document("MEMORY.md").entries)]
 
     return chosen
 
@@ -81,6 +81,5 @@ def test_a_damaged_cache_is_rebuilt(chosen, saved, damage):
     assert chosen("My name is Ida.") == ["My name is Ida."]
 
 
-def test_there_is_no_profile_without_an_embedding_model(chosen, monkeypatch):
-    monkeypatch.setattr(profile, "encoder", lambda: None)
-    assert chosen("My name is Ida.") == []
+def test_there_is_no_profile_without_an_embedding_model(chosen):
+    assert chosen("My name is Ida.", load_encoder=lambda: None) == []

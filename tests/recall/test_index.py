@@ -12,6 +12,7 @@ from nightdesk.embedding.encoder import DEFAULT_MODEL, encoder
 from nightdesk.embedding.hub import fetch
 from nightdesk.recall import index, meaning
 from nightdesk.recall.vector_cache import cached_vectors
+from nightdesk.store.records import PROGRAM
 
 BORROWED = "Lent the kayak"
 
@@ -145,3 +146,10 @@ def test_cached_vectors_are_made_once_and_again_after_damage(desk, monkeypatch):
     assert asked == ["kayak", "canoe", "raft"] and (rows[1] == embed("kayak")).all()
     next((desk.mind.index_dir / "vectors").iterdir()).write_bytes(b"noise")
     assert (cached_vectors(desk.mind, model, "boats", ["raft", "kayak"]) == rows).all()
+
+
+def test_receipts_in_a_log_are_not_recalled(desk, home):
+    (home / "memory/2026-03-01.md").write_text(
+        f"- 09:00 you: We need leeks\n- 09:00 {PROGRAM}: Added leeks to Shopping.\n- 09:01 you: Leeks for the soup\n"
+    )
+    assert sorted(hit.entry.line for hit in desk.recall.search("leeks") if "eeks" in hit.entry.text) == [1, 3]

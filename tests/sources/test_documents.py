@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from nightdesk.errors import NightdeskError
 from nightdesk.privacy.labels import Origin
 from nightdesk.recall.hits import RELEVANT
-from nightdesk.recall.notes import note_name
+from nightdesk.recall.whole_notes import note_name
 from nightdesk.sources import pdf as pdf_reader
-from nightdesk.sources import reading
+from nightdesk.sources import reader
 from nightdesk.sources.passages import LONGEST, paragraphs, passages
 from nightdesk.store.settings.documents import DocumentSettings
 from nightdesk.tools import files
@@ -102,7 +102,7 @@ def test_a_turn_recalls_a_passage_and_cites_its_page(workspace, run, local):
 def test_a_file_is_read_once_and_its_text_goes_with_it(workspace, run, home, monkeypatch):
     time.sleep(0.05)  # a file saved this very moment is read again, as it may still be changing
     run("index")
-    monkeypatch.setattr(reading, "read_source", None)
+    monkeypatch.setattr(reader, "read_source", None)
     assert first(run, "Harrowgate")["page"] == 1
     (workspace / "work-contract.pdf").unlink()
     assert "Harrowgate" not in run("search", "Harrowgate").out
@@ -237,14 +237,14 @@ def test_a_period_holds_logs_and_dated_notes_only(home, desk):
     ],
 )
 def test_a_csv_reads_the_same_however_it_was_saved(saved):
-    entries = reading.extract("workspace/a.csv", saved.encode(), DocumentSettings()).entries
+    entries = reader.extract("workspace/a.csv", saved.encode(), DocumentSettings()).entries
     assert [entry.text for entry in entries] == ["Crop: Leeks; Cost: 2"]
 
 
 def test_names_that_group_the_columns_are_not_their_names():
     saved = b"Plant,,Money\nCrop,Bed,Cost\nLeeks,4,2\n"
     assert (
-        reading.extract("workspace/a.csv", saved, DocumentSettings()).entries[-1].text == "Crop: Leeks; Bed: 4; Cost: 2"
+        reader.extract("workspace/a.csv", saved, DocumentSettings()).entries[-1].text == "Crop: Leeks; Bed: 4; Cost: 2"
     )
 
 

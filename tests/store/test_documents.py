@@ -108,6 +108,22 @@ def test_a_file_of_mixed_encodings_and_line_ends_is_read_and_kept():
     assert encode_like(original, "- new\n" + decode(original)) == b"- new\r\n" + original
 
 
+@pytest.mark.parametrize(
+    ("codec", "line"),
+    [
+        *(("cp1252", line) for line in ("Zoë", "été à Noël", "£5 – “ok…”", "São João, ação", "Hyvää päivää")),
+        *(("cp1251", line) for line in ("чай", "Купить молоко", "call Иван tomorrow", "Зустріч з Оленою")),
+        ("cp1253", "Αγόρασε γάλα και ψωμί αύριο το πρωί"),
+    ],
+)
+def test_a_short_note_in_a_windows_code_page_is_read_and_can_be_given_any_letter(codec, line):
+    original = f"- {line}\r\n".encode(codec)
+    assert decode(original) == f"- {line}\n"
+    saved = encode_like(original, text := f"- {line}\n- Renée, Юля, 東京\n")
+    assert saved.startswith(original)
+    assert decode(saved) == text
+
+
 def test_kinds_of_entry():
     source = "# Trip\n\n## 14:30 Packing\n- tent\n  - pegs\n\nSome prose\nover two lines.\n\n| Item | Where |\n|--|--|\n| Rope | shed |\n\n```\n- code\n```\n"
     entries = parse("memory/2026-02-04-trip.md", source).entries

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from nightdesk.embedding.encoder import encoder
 from nightdesk.memory.list_items import split_items
 from nightdesk.memory.list_matching import named_items
 from standin import Calls
@@ -90,7 +91,7 @@ def test_items_are_split_as_they_are_meant(text, items):
 )
 def test_only_what_is_said_to_be_done_is_found(message, ticked):
     items = GROCERIES + TASKS
-    assert [items[at] for tied in named_items(message, items).found for at in tied] == ticked
+    assert [items[at] for tied in named_items(message, items, load_encoder=encoder).found for at in tied] == ticked
 
 
 @pytest.mark.parametrize(

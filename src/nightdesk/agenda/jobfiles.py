@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from nightdesk.agenda.header import HeaderError, with_field
 from nightdesk.agenda.jobs import FOLDER, Job, load_jobs, read_job
 from nightdesk.agenda.schedules import At, Cron, Schedule, zone_name
 from nightdesk.errors import UsageError
 from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.store.frontmatter import HeaderError, with_field, with_front_matter
 from nightdesk.store.markup import escape, tail, tidy
 from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
@@ -19,14 +19,10 @@ def job_file(header: Mapping[str, str | bool | list[str]], text: Labelled) -> st
     """The file's content. Raises UsageError if it would not read back as a job."""
     from zoneinfo import ZoneInfo
 
-    import frontmatter
-
     meta = {"from": ",".join(text.sources), "origin": None if text.origin is Origin.OWNER else text.origin.value}
     words = escape(tidy(text.text))
     body = f"{words}{chr(10) if chr(10) in words else ' '}{tail(text.private or None, meta)}".strip()
-    post = frontmatter.Post(body)
-    post.metadata.update(header)
-    content = f"{frontmatter.dumps(post, sort_keys=False)}\n"
+    content = with_front_matter(header, body)
     try:
         read_job("", content, ZoneInfo("UTC"))
     except HeaderError as error:

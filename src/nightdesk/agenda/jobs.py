@@ -8,10 +8,10 @@ from pathlib import PurePosixPath
 from typing import TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from nightdesk.agenda.header import Field, HeaderError, split_header
 from nightdesk.agenda.schedules import At, Cron, Every, Schedule
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.store.encoding import NotText, decode
+from nightdesk.store.frontmatter import Field, HeaderError, split_header
 from nightdesk.store.markup import split_comments, split_marks, unescape
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import Problem

@@ -8,7 +8,7 @@ from typing import Literal
 
 from nightdesk.agenda.period_days import DAY_FACTS, named_days
 from nightdesk.agenda.period_phrases import adjoin, connects, lower, time_phrases
-from nightdesk.agenda.when.clocks import EVENING_TASK, Clock, by_habit, in_part_of_day
+from nightdesk.agenda.when.clocks import EVENING_TASK, TimeOfDay, by_habit, in_part_of_day
 from nightdesk.agenda.when.days import moved, spell_day
 from nightdesk.agenda.when.hours import at_clock
 from nightdesk.agenda.when.phrases import Facts, Phrase
@@ -159,7 +159,7 @@ def _moment(start: datetime, facts: Facts) -> Period:
     return Period(start, end, is_moment="lasting" not in facts)
 
 
-def daytime(clock: Clock, facts: Facts, words: str) -> Clock:
+def daytime(clock: TimeOfDay, facts: Facts, words: str) -> TimeOfDay:
     """A bare hour is in waking hours: "at 3" is 15:00, and "dinner at 8" is 20:00."""
     if "part" in facts:
         return in_part_of_day(clock, facts["part"])
@@ -169,10 +169,10 @@ def daytime(clock: Clock, facts: Facts, words: str) -> Clock:
     return by_habit(clock, words) or clock.in_half(evening or clock.hour in (6, 12))
 
 
-def _window(opens: Clock, closes: Clock, facts: Facts, words: str) -> tuple[Clock, Clock]:
+def _window(opens: TimeOfDay, closes: TimeOfDay, facts: Facts, words: str) -> tuple[TimeOfDay, TimeOfDay]:
     """Each end takes its half of the day from the other: "2-4pm", "11-1pm", "9am to 5"."""
 
-    def nearest(clock: Clock, other: Clock, sign: int) -> Clock:
+    def nearest(clock: TimeOfDay, other: TimeOfDay, sign: int) -> TimeOfDay:
         halves = [clock] if clock.settled else [clock.in_half(False), clock.in_half(True)]
         return min(halves, key=lambda half: sign * (half.minutes - other.minutes) % 1440 or 1440)
 

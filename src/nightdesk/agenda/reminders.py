@@ -12,7 +12,7 @@ from nightdesk.agenda.runs import Runs
 from nightdesk.agenda.schedules import At, Schedule, spell
 from nightdesk.agenda.when.moving import Move, moved_schedule
 from nightdesk.agenda.when.questions import Answers, Unclear
-from nightdesk.agenda.when.reading import Reading, read_request
+from nightdesk.agenda.when.requests import ReminderRequest, read_request
 from nightdesk.errors import UsageError
 from nightdesk.privacy.labels import Labelled
 from nightdesk.store.machines import is_shared, this_machine
@@ -52,7 +52,7 @@ def plan_reminder(mind: Mind, change: Change, request: Labelled, chosen: Sequenc
     return plan_reading(mind, change, read_request(request.text, mind.clock.now(), chosen), request)
 
 
-def plan_reading(mind: Mind, change: Change, reading: Reading, request: Labelled) -> Planned:
+def plan_reading(mind: Mind, change: Change, reading: ReminderRequest, request: Labelled) -> Planned:
     """A reminder for a task and a time that are already read. `request` gives it its label."""
     now = mind.clock.now()
     if not reading.task:
@@ -63,7 +63,7 @@ def plan_reading(mind: Mind, change: Change, reading: Reading, request: Labelled
     return _planned(mind, change, reading.schedule, replace(request, text=reading.task), now, event)
 
 
-def plan_routine(mind: Mind, change: Change, reading: Reading, request: Labelled) -> Planned:
+def plan_routine(mind: Mind, change: Change, reading: ReminderRequest, request: Labelled) -> Planned:
     """A job that puts the task to a model, which may read the calendar, the lists, the reminders and the memory."""
     if not reading.task:
         raise Unclear("What should I tell you then? For example: “every morning at 7 give me a summary”.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nightdesk.embedding.encoder import Encoder, Vector, encoder, unit
+from nightdesk.embedding.encoder import Encoder, Vector, unit
 from nightdesk.embedding.head import Head
 from nightdesk.embedding.wording import hashed_wording
 
@@ -37,12 +37,12 @@ def _head() -> Head:
     return Head.load(HEAD_PATH)
 
 
-def likely_errands(text: str) -> dict[str, float]:
+def likely_errands(encoder: Encoder | None, text: str) -> dict[str, float]:
     """Each errand's probability, likeliest first; "talk" is no errand. Empty if there is no embedding model."""
-    if (model := encoder()) is None:
+    if encoder is None:
         return {}
     [(weights, biases)] = _head().layers
-    row = features(model, text)
+    row = features(encoder, text)
     used = np.flatnonzero(row)  # the whole product would start threads, which are slow on a busy machine
     scores = (row[used] @ weights[used] + biases).astype(float)
     odds = np.exp(scores - scores.max())

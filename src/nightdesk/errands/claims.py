@@ -9,7 +9,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from nightdesk.embedding.encoder import Vector, encoder, unit
+from nightdesk.embedding.encoder import Encoder, Vector, unit
 from nightdesk.embedding.head import Head
 from nightdesk.embedding.wording import hashed_wording
 
@@ -39,17 +39,17 @@ class Claim:
     kind: Kind
 
 
-def claims_in(reply: str) -> list[Claim]:
+def claims_in(encoder: Encoder | None, reply: str) -> list[Claim]:
     """The reply's claims, in order. None are found without the embedding model."""
     sentences = list(_own_sentences(reply))
     if len(sentences) > 2 * _SENTENCES_AT_EACH_END:
         sentences = sentences[:_SENTENCES_AT_EACH_END] + sentences[-_SENTENCES_AT_EACH_END:]
-    if not sentences or (model := encoder()) is None:
+    if not sentences or encoder is None:
         return []
     claims = []
     for sentence in sentences:
         opening = _QUOTATION.sub("it", sentence[:_MAX_SENTENCE_CHARS])
-        if kind := kind_of(opening, model.tokens(opening)[0], *_heads()):
+        if kind := kind_of(opening, encoder.tokens(opening)[0], *_heads()):
             claims.append(Claim(sentence, kind))
     return claims
 

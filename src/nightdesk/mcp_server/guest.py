@@ -8,11 +8,11 @@ from nightdesk.agenda.calendars.diary import own_source
 from nightdesk.agenda.schedules import spell
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, UsageError
+from nightdesk.language.text import clip
 from nightdesk.mcp_server.public import PublicRecall, with_public_recall
 from nightdesk.mcp_server.shared_tools import CHOICE
 from nightdesk.memory.dictation import MAX_FACT_CHARACTERS, dictate
-from nightdesk.memory.notes import add_note, open_notes
-from nightdesk.memory.words import clip
+from nightdesk.memory.scratchpad import add_note, open_notes
 from nightdesk.privacy.labels import Labelled, Origin, derive
 from nightdesk.privacy.secrets import mask
 from nightdesk.recall.hits import RELEVANT, Hit
@@ -77,7 +77,7 @@ class Guest:
         desk = self._desk if self._trusted else with_public_recall(self._desk)
         with desk.mind.change(f"Run {name} for an MCP client") as change, self._desk.recall.one_look():
             if tool is files.READ and not self._trusted:
-                arguments["path"] = PublicRecall(self._desk).file_name(arguments["path"])
+                arguments["path"] = PublicRecall(self._desk.recall, self._desk.gate).file_name(arguments["path"])
             context = OutsidersContext(desk, change, message, Listener(), by_owner=False, trusted=self._trusted)
             context.chosen = [choice - 1] if choice > 0 else []
             try:

@@ -4,7 +4,8 @@ import re
 from difflib import SequenceMatcher
 from itertools import takewhile
 
-from nightdesk.memory.words import content_words, sentences
+from nightdesk.language.text import sentences
+from nightdesk.language.words import content_words
 
 # Saying a thing anew may drop this many more words than it brings.
 _SLACK = 1

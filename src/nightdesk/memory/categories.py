@@ -3,7 +3,8 @@
 import re
 from functools import cache
 
-from nightdesk.memory.vocabulary import CAR, CARER, COMPANION, COMPUTER, DIET, KIN, PET, PHONE, WEEKDAY
+from nightdesk.language.dates import WEEKDAY
+from nightdesk.memory.vocabulary import CAR, CARER, COMPANION, COMPUTER, DIET, KIN, PET, PHONE
 
 FALLBACK = "About me"
 _RULES = (

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from nightdesk.errors import UsageError
+from nightdesk.language.text import clip
 from nightdesk.memory.entries import mark_entry
 from nightdesk.memory.facts import add_fact
-from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled
 from nightdesk.store.documents import Document, Entry
 from nightdesk.store.layout import MEMORY

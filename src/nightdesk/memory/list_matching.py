@@ -4,9 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from nightdesk.embedding import LoadEncoder
+from nightdesk.language.courtesy import CAN_YOU
+from nightdesk.language.languages import ENGLISH
+from nightdesk.language.words import bare_words, content_words, is_negated, stem
 from nightdesk.memory.list_items import VERBS, is_task
-from nightdesk.memory.matching import best_matches
-from nightdesk.memory.words import FILLER, content_words, is_negated, without_ending
+from nightdesk.memory.matching import best_matches, best_matches_lazily
 
 _IRREGULAR = dict(
     pair.split(":")
@@ -16,10 +19,14 @@ _IRREGULAR = dict(
 )
 _ANY_DEED = content_words("get buy finish sort complete handle manage pick grab tick cross check mark") | {"do"}
 _TALKING = content_words("call ring phone speak talk email mail message text write contact reply tell ask send")
-_CHATTER = FILLER | frozenset(
-    "ok okay right yes yep so also already finally too both up off out list item items task one some those these "
-    "today yesterday earlier morning afternoon evening last night thanks tick cross check mark strike remove delete "
-    "forget scrap ditch scratch take get rid drop complete anymore any more longer actually well all everything lot whole rest else".split()
+_CHATTER = (
+    ENGLISH.stop_words
+    | ENGLISH.words("light_in_requests", "contraction_endings")
+    | frozenset(
+        "ok okay right yes yep so also already finally too both up off out list item items task one some those these "
+        "today yesterday earlier morning afternoon evening last night thanks tick cross check mark strike remove delete "
+        "forget scrap ditch scratch take get rid drop complete anymore any more longer actually well all everything lot whole rest else".split()
+    )
 )
 _FRAGMENT = re.compile(r"([,;.!?\n]+(?!\d)|\s[-–—]\s|\b(?:and|or|but|though|although|except|apart from|other than)\b)")
 _EXCEPTIONS = ("except", "apart from", "other than")
@@ -32,7 +39,7 @@ _UNDONE = re.compile(
 _NOT = re.compile(r"\w+n['’]t\b|\b(?:not|no|never|without)\b")
 _OF_THE_SAME = re.compile(r"\b(?:it|them|any|none|one|they|answer|luck|reply)\b")
 _ORDERS = ("tick", "cross", "check", "mark", "strike", "remove", "off", "complete")
-_POLITE = re.compile(r"\b(?:will|can|could|would) you\b|^no\b(?=,)")
+_ASKING = re.compile(rf"\b(?:{CAN_YOU})\b|^no\b(?=,)")
 _EVERYTHING = re.compile(r"\b(?:everything|all|the lot|the rest|clear|empty|wipe|reset|whole|entire)\b")
 _FINISHED_ONES = re.compile(r"\b(?:ticked|checked|crossed|completed|finished|done|bought)\b")
 _MARK = "\ue000"  # stands for an item that is quoted word for word
@@ -56,13 +63,12 @@ def is_past(word: str) -> bool:
 
 
 def _stem(word: str) -> str:
-    word = _IRREGULAR.get(word, re.sub(r"ie[ds]$", "y", word))
-    return re.sub(r"(.)\1$", r"\1", without_ending(word))
+    return stem(_IRREGULAR.get(word, word))
 
 
 def _read(text: str, as_item: bool) -> tuple[set[str], list[str]]:
     """What is done, unless that is any deed at all, and the stems of what it is done to."""
-    words = re.findall(r"[^\W_]+", text.lower())
+    words = bare_words(text)
     if as_item:
         verbs = words[:1] if is_task(text) else []
         words = words[1:] if len(words) > 1 and words[0].isdigit() else words  # how many
@@ -71,13 +77,13 @@ def _read(text: str, as_item: bool) -> tuple[set[str], list[str]]:
         verbs = [w for w in telling if w in _IRREGULAR or (is_past(w) and w in (telling[0], telling[-1]))]
         verbs += telling[:1] if is_task(" ".join(telling)) else []
     things = [_stem(word) for word in words if word not in verbs and word not in _CHATTER]
-    return {_stem(verb) for verb in verbs} - {_stem(deed) for deed in _ANY_DEED}, things
+    return {_stem(verb) for verb in verbs} - _ANY_DEED, things
 
 
 def _fit(phrase: str, item: str) -> tuple[float, bool]:
     """How well a phrase fits an item, where 0 is not at all, and whether it does so plainly."""
     (did, said), (do, own) = _read(phrase, False), _read(item, True)
-    said = [own[near[0]] if w not in own and (near := best_matches(w, own, by_meaning=False)) else w for w in said]
+    said = [own[near[0]] if w not in own and (near := best_matches(w, own)) else w for w in said]
     if set(said) <= do and said:  # "the vacuuming", for "vacuum the stairs"
         return 0.3, False
     said = [word for word in said if word not in do]
@@ -85,8 +91,7 @@ def _fit(phrase: str, item: str) -> tuple[float, bool]:
         return (0.3 if did & (do | set(own)) and not said else 0.0), False
     whole, nothing_else = shared == set(own), shared == set(said)
     same_deed = bool(did & (do | set(own)))
-    talking = {_stem(word) for word in _TALKING}
-    other_deed = bool(did and do) and not same_deed and not (did & talking and do & talking)
+    other_deed = bool(did and do) and not same_deed and not (did & _TALKING and do & _TALKING)
     if other_deed and not whole and len(shared) < 2:
         return 0.0, False
     if not whole and not nothing_else:
@@ -98,9 +103,11 @@ def _fit(phrase: str, item: str) -> tuple[float, bool]:
     return len(shared) + len(shared) / len(own) + same_deed / 2, nothing_else and plainly
 
 
-def named_items(message: str, items: Sequence[str], removing: bool = False, by_meaning: bool = True) -> Named:
+def named_items(
+    message: str, items: Sequence[str], removing: bool = False, load_encoder: LoadEncoder | None = None
+) -> Named:
     text, quoted = _with_quotes_marked(" ".join(message.lower().replace("\n", ", ").split()), items)
-    pieces = _FRAGMENT.split(_POLITE.sub("", _NOT_NEEDED.sub("remove", text)))
+    pieces = _FRAGMENT.split(_ASKING.sub("", _NOT_NEEDED.sub("remove", text)))
     named, undone, just_found = Named(), False, 0
     tells_of_a_deed = removing or any(is_past(word) or word in _ORDERS for word in re.findall(r"\w+", "".join(pieces)))
     for joint, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
@@ -138,21 +145,21 @@ def named_items(message: str, items: Sequence[str], removing: bool = False, by_m
     if named.found and not re.search(r"\b(?:the rest|everything else)\b", text):
         named.everything = False  # "got the eggs, that's all"
     if (
-        by_meaning
+        load_encoder
         and not named.found
         and len(named.unknown) == 1
         and tells_of_a_deed
         and not undone
         and not named.spared
     ):
-        named.found = _by_meaning(named.unknown[0], items)
+        named.found = _by_meaning(load_encoder, named.unknown[0], items)
         named.unknown = [] if named.found else named.unknown
     return named
 
 
 def _says_more(phrase: str, fitting: Sequence[Sequence[int]], items: Sequence[str]) -> bool:
     own = {word for tied in fitting for at in tied for word in _read(items[at], True)[1]}
-    return any(not best_matches(word, list(own), by_meaning=False) for word in set(_read(phrase, False)[1]) - own)
+    return any(not best_matches(word, list(own)) for word in set(_read(phrase, False)[1]) - own)
 
 
 def _with_quotes_marked(text: str, items: Sequence[str]) -> tuple[str, list[str]]:
@@ -180,11 +187,11 @@ def _fitting(phrase: str, quoted: Sequence[str], items: Sequence[str]) -> tuple[
     return [tied], fits[tied[0]][1]
 
 
-def _by_meaning(phrase: str, items: Sequence[str]) -> list[list[int]]:
+def _by_meaning(load_encoder: LoadEncoder, phrase: str, items: Sequence[str]) -> list[list[int]]:
     """Only among tasks that share no word with it: all groceries are alike in meaning, and so are two bills."""
     said = set(_read(phrase, False)[1])
     if any(said & set(_read(item, True)[1]) for item in items):
         return []
     tasks = [at for at, item in enumerate(items) if is_task(item) and not item.lower().startswith(("buy ", "get "))]
-    found = best_matches(" ".join(phrase.split()), [items[at] for at in tasks])
+    found = best_matches_lazily(" ".join(phrase.split()), [items[at] for at in tasks], load_encoder)
     return [[tasks[found[0]]]] if found and not content_words(phrase) & content_words(items[tasks[found[0]]]) else []

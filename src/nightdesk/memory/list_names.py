@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from nightdesk.memory.words import content_words
+from nightdesk.language.words import content_words
 
 SHOPPING, TO_DO, SCRATCH = "shopping", "to-do", "scratchpad"
 # Names that mean one list, unless the owner keeps a list under each.

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from nightdesk.memory.entries import insert_lines, lineage, new_id
 from nightdesk.memory.list_names import SCRATCH, TO_DO, kind_of
-from nightdesk.memory.notes import GENERATED_SECTION
+from nightdesk.memory.scratchpad import GENERATED_SECTION
 from nightdesk.privacy.labels import Labelled
 from nightdesk.store import markup
 from nightdesk.store.blocks import BULLET, indent

@@ -1,9 +1,16 @@
 """Finds the item that the owner's loose words name: a list item, a reminder, an event or a file."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from typing import TYPE_CHECKING
 
-from nightdesk.memory.words import content_words
+from nightdesk.language.words import content_words
+
+if TYPE_CHECKING:
+    from nightdesk.embedding import LoadEncoder
+    from nightdesk.embedding.encoder import Encoder
 
 _SAME_SPELLING = 0.82
 _SHORTEST_MISSPELT = 5
@@ -11,8 +18,11 @@ _SHORTEST_MISSPELT = 5
 _SAME_MEANING, _CLEAR_LEAD = 0.55, 0.1
 
 
-def best_matches(words: str, texts: Sequence[str], by_meaning: bool = True) -> list[int]:
-    """The indexes of the texts that fit best: none, one, or several if they tie."""
+def best_matches(words: str, texts: Sequence[str], encoder: Encoder | None = None) -> list[int]:
+    """The indexes of the texts that fit best: none, one, or several if they tie.
+
+    Texts are compared by meaning only if none shares a word, and an encoder is given.
+    """
     if not (wanted := content_words(words)) or not texts:
         return []
     owned = [content_words(text) for text in texts]
@@ -20,9 +30,16 @@ def best_matches(words: str, texts: Sequence[str], by_meaning: bool = True) -> l
     # A word that only one text has says more than one that several share.
     scores = [sum(1 / sum(word in own for own in owned) for word in found) for found in shared]
     if not max(scores):
-        return _by_meaning(words, texts) if by_meaning else []
+        return _by_meaning(encoder, words, texts) if encoder else []
     best = [at for at, score in enumerate(scores) if score >= max(scores) - 1e-9]
     return [at for at in best if shared[at] == owned[at]] or best
+
+
+def best_matches_lazily(words: str, texts: Sequence[str], load_encoder: LoadEncoder) -> list[int]:
+    """As `best_matches`, but the encoder is loaded only if no text shares a word."""
+    if not texts or not words.strip():
+        return []
+    return best_matches(words, texts) or best_matches(words, texts, load_encoder())
 
 
 def _is_among(word: str, others: set[str]) -> bool:
@@ -35,12 +52,8 @@ def _is_among(word: str, others: set[str]) -> bool:
     )
 
 
-def _by_meaning(words: str, texts: Sequence[str]) -> list[int]:
-    from nightdesk.embedding.encoder import encoder
-
-    if not (model := encoder()):
-        return []
-    wanted = model.embed(words)
-    ranked = sorted(((float(wanted @ model.embed(text)), at) for at, text in enumerate(texts)), reverse=True)
+def _by_meaning(encoder: Encoder, words: str, texts: Sequence[str]) -> list[int]:
+    wanted = encoder.embed(words)
+    ranked = sorted(((float(wanted @ encoder.embed(text)), at) for at, text in enumerate(texts)), reverse=True)
     (alike, best), runner_up = ranked[0], ranked[1][0] if len(ranked) > 1 else 0.0
     return [best] if alike >= _SAME_MEANING and alike - runner_up >= _CLEAR_LEAD else []

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nightdesk.embedding.encoder import Encoder, Vector, encoder, unit
+from nightdesk.embedding.encoder import Encoder, Vector, unit
 from nightdesk.embedding.head import Head
 from nightdesk.embedding.wording import hashed_wording
 from nightdesk.notices import progress
@@ -25,15 +25,14 @@ _EMBEDDING_STRETCH = 1.5
 _WORDING_SLOTS = 2048
 
 
-def profile_facts(mind: Mind, facts: Sequence[Entry]) -> list[Entry]:
+def profile_facts(mind: Mind, encoder: Encoder | None, facts: Sequence[Entry]) -> list[Entry]:
     """Those of `facts` that say who the owner is, most essential first, and the newest first within a kind.
 
     Pass all of MEMORY.md: the verdicts on any other facts are dropped. Empty if there is no embedding model.
     """
-    model = encoder()
-    if model is None:
+    if encoder is None:
         return []
-    verdicts = _verdicts(mind.index_dir / "profile.json", model, [fact.text for fact in facts])
+    verdicts = _verdicts(mind.index_dir / "profile.json", encoder, [fact.text for fact in facts])
     newest_first = sorted(
         (at for at, kinds in enumerate(verdicts) if kinds),
         key=lambda at: (facts[at].meta.get("since", ""), facts[at].line, at),

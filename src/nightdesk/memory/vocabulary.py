@@ -32,5 +32,3 @@ GRIPE = (
     r"mondays|mornings|meetings|e-?mails?|inbox|spreadsheets?|printer|paperwork|laundry|housework|taxes|forms?|chaos|work"
     r"|exercise|people|small talk|deadlines|effort|admin|nonsense|drama|responsibilit\w+|commitment|jargon|buzzwords|delays?|parking"
 )
-WEEKDAY = r"monday|tuesday|wednesday|thursday|friday|saturday|sunday"
-MONTH = r"january|february|march|april|may|june|july|august|september|october|november|december"

@@ -9,10 +9,13 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
+from nightdesk.embedding import LoadEncoder
+from nightdesk.language.detection import language_of
+from nightdesk.language.languages import ENGLISH
 from nightdesk.privacy import corrections
 from nightdesk.privacy.labels import Labelled, Origin, origin_of
 from nightdesk.privacy.patterns import certain_reasons, pattern_reasons, plain
@@ -39,6 +42,7 @@ _SUBJECTS = {
 }
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u02ff\u1e00-\u1eff][^\s\x00-\u02ff\u1e00-\u2bff]|[\u3400-\u9fff]")
 _WHAT_DECIDES = (
+    "../language/detection.py",
     "classifier.py",
     "cues.txt",
     "disclosure.npz",
@@ -64,8 +68,9 @@ _FOREIGN = Verdict(True, ("not in English, so it cannot be judged",), sure=False
 
 
 class Classifier:
-    def __init__(self, mind: Mind) -> None:
-        self._mind = mind
+    def __init__(self, mind: Mind, load_encoder: LoadEncoder) -> None:
+        self._mind, self._load_encoder = mind, load_encoder
+        self._is_private_heading = lru_cache(1024)(partial(_is_private_heading, load_encoder))
         self._corrections_stamp: object = None
         self._known_corrections: dict[str, bool] = {}
         self._corrected_vectors: dict[str, Vector] = {}
@@ -103,7 +108,7 @@ class Classifier:
         # Its path and headings are shown with it, and can say what it is about.
         if reasons := self._term_reasons(" ".join((entry.path, entry.speaker or "", *entry.headings))):
             return Verdict(True, tuple(reasons))
-        if any(map(_is_private_heading, entry.headings)):
+        if any(map(self._is_private_heading, entry.headings)):
             return Verdict(True, ("under a heading that reads as private",))
         return _HARMLESS
 
@@ -153,17 +158,16 @@ class Classifier:
     def _judge_meaning(self, text: str, vector: Vector | None) -> Verdict:
         if not text.strip():
             return _HARMLESS
-        from nightdesk.embedding.encoder import encoder
         from nightdesk.privacy.disclosure import FOREIGN, subject_of
 
-        if not (model := encoder()):
+        if not (model := self._load_encoder()):
             return Verdict(True, ("the embedding model is missing, so it cannot be judged",), sure=False)
         subject = subject_of(text, model, vector)
         if subject and subject != FOREIGN:
             return Verdict(True, (f"reads as being about {_SUBJECTS[subject]}",))
         if self._resembles_a_correction(text, model):
             return Verdict(True, ("close to a text that you labelled private",))
-        return _FOREIGN if subject else _HARMLESS
+        return _FOREIGN if subject or language_of(text) is not ENGLISH else _HARMLESS
 
     def _resembles_a_correction(self, text: str, model: Encoder) -> bool:
         """Only towards private: one changed word can turn a harmless sentence into a disclosure."""
@@ -183,14 +187,12 @@ def _shipped_entries() -> dict[str, set[tuple[tuple[str, ...], str]]]:
     return {note.path: {(entry.headings, entry.text) for entry in note.entries} for note in notes}
 
 
-@lru_cache(1024)
-def _is_private_heading(title: str) -> bool:
-    from nightdesk.embedding.encoder import encoder
+def _is_private_heading(load_encoder: LoadEncoder, title: str) -> bool:
     from nightdesk.privacy.disclosure import FOREIGN, clear_subject_of
 
     if pattern_reasons(plain(title)):
         return True
-    model = encoder()
+    model = load_encoder()
     return model is None or clear_subject_of(title, model) not in (None, FOREIGN)
 
 

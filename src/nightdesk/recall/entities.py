@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from nightdesk.recall.periods import MONTHS, WEEKDAYS
-from nightdesk.recall.words import PLEASANTRIES, fold
+from nightdesk.language.courtesy import pleasantries
+from nightdesk.language.dates import MONTHS, WEEKDAYS
+from nightdesk.language.search import fold
 from nightdesk.store.records import OWNER, Entry
 
 
@@ -43,7 +44,7 @@ _TECHNOLOGY = frozenset(
 _ORGANISATION = re.compile(
     r"\b(?:Inc|Ltd|LLC|GmbH|AG|Corp|Bank|University|College|School|Hospital|Clinic|Institute|Labs?|Group|Council)\b"
 )
-_NOT_NAMES = PLEASANTRIES | {
+_NOT_NAMES = pleasantries() | {
     *MONTHS,
     *WEEKDAYS,
     *"today tomorrow yesterday last next after before now maybe note todo let pm".split(),

@@ -3,14 +3,15 @@
 import numpy as np
 
 from nightdesk.embedding.encoder import Vector, unit
+from nightdesk.language.dates import MONTHS, WEEKDAYS
+from nightdesk.language.search import index_words
 from nightdesk.recall import rows
 from nightdesk.recall.hits import Filters
 from nightdesk.recall.index import Index
 from nightdesk.recall.keywords import Keywords
-from nightdesk.recall.periods import MONTHS, WEEKDAYS, Period
+from nightdesk.recall.periods import Period
 from nightdesk.recall.query import Query
 from nightdesk.recall.table import Marks, Positions, Table
-from nightdesk.recall.words import words
 
 _CONTEXT_SHARE = 0.6
 _TOLD_WITHIN_DAYS, _PLANNED_WITHIN_DAYS = 7, 3
@@ -123,7 +124,7 @@ def _date(table: Table, period: Period, on_a_subject: bool) -> Vector:
     # A fact or an undated note can only name the period.
     timeless = (table.days == 0) | (table.flags & rows.FACT > 0)
     share[timeless] = np.maximum(share[timeless], 0.5 * on_a_subject)
-    if named := [word for word in words(period.phrase) if word in MONTHS or word in WEEKDAYS or word.isdigit()]:
+    if named := [word for word in index_words(period.phrase) if word in MONTHS or word in WEEKDAYS or word.isdigit()]:
         at = table.with_words(*named)
         share[at[timeless[at]]] = 1
     return share

@@ -6,11 +6,11 @@ from datetime import date
 
 import numpy as np
 
+from nightdesk.language.search import index_words, search_words
 from nightdesk.memory.facts import NEWS
 from nightdesk.recall import rows
 from nightdesk.recall.evidence import Evidence
 from nightdesk.recall.ranking import Candidate
-from nightdesk.recall.words import content_words, words
 from nightdesk.store.records import Entry
 
 _SAME_SUBJECT = 0.55
@@ -22,7 +22,7 @@ _VALUE = re.compile(r"(?<=\w )[A-ZÀ-Þ]\w+|\d+")
 
 
 def _values(text: str) -> set[str]:
-    return set(words(" ".join(_VALUE.findall(text))))
+    return set(index_words(" ".join(_VALUE.findall(text))))
 
 
 class History:
@@ -60,7 +60,7 @@ class History:
     def _is_rival(self, entry: Entry, told: set[str]) -> bool:
         """It names another value, and not the one that the query asks about."""
         values = _values(entry.text) - told
-        return bool(values) and values.isdisjoint(words(self._evidence.query.text))
+        return bool(values) and values.isdisjoint(index_words(self._evidence.query.text))
 
     def _follow_sources(self) -> None:
         lines = {at: entry for at, entry in self._entries.items() if not rows.is_fact(entry)}
@@ -96,7 +96,7 @@ class History:
         for position, line in lines.items():
             if line.ref not in fact.sources:
                 continue
-            more = set(content_words(line.text)) - set(content_words(fact.text)) - {"remember"}
+            more = set(search_words(line.text)) - set(search_words(fact.text)) - {"remember"}
             if not more or (len(more) <= 3 and self._alike(at, position) >= _SAME_STATEMENT):
                 self._raise(at, fact, self._candidates[position], "its source")
                 self._candidates[position].set_back("repeats")
@@ -105,10 +105,10 @@ class History:
         """Its sources, the replies made from it, and earlier lines on its subject that name its value."""
         origins, values = {old.ref, *old.sources}, _values(old.text)
         if successor := self._successor(old):
-            values -= set(words(successor[1].text))
+            values -= set(index_words(successor[1].text))
         for position, line in lines.items():
             earlier = line.date and line.date.toordinal() <= rows.ends_on(old)
-            repeats = earlier and values & set(words(line.text)) and self._alike(at, position) >= _SAME_SUBJECT
+            repeats = earlier and values & set(index_words(line.text)) and self._alike(at, position) >= _SAME_SUBJECT
             if line.ref in origins or origins.intersection(line.sources) or repeats:
                 yield position
 

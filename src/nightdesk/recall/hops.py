@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nightdesk.language.search import fold, index_words
 from nightdesk.recall import rows, whose
 from nightdesk.recall.evidence import Evidence
 from nightdesk.recall.hits import NEEDED, RELEVANT
 from nightdesk.recall.ranking import Candidate
 from nightdesk.recall.vectors import best
-from nightdesk.recall.words import fold, words
 
 _BEAM, _PATHS = 3, 2
 _MOST_NAMES, _MOST_LINKED = 4, 20
@@ -30,11 +30,11 @@ def _extend(evidence: Evidence, path: _Path, missing: float) -> list[_Path]:
         for name in table.names(np.array([last])).get(last, ())
         if name not in path.names
         and rows.code(fold(name)) not in table.participants
-        and not evidence.query.terms.keys() >= set(words(name))
+        and not evidence.query.terms.keys() >= set(index_words(name))
     ][:_MOST_NAMES]
     if not names:
         return []
-    named = np.concatenate([table.with_words(*words(name)) for name in names])
+    named = np.concatenate([table.with_words(*index_words(name)) for name in names])
     linked = evidence.firsthand(np.setdiff1d(named, path.steps))
     # A name that stands everywhere says little about any one place.
     focus = min(1.0, (_MOST_LINKED / max(1, len(linked))) ** 0.25)

@@ -1,12 +1,12 @@
 """One process's view of the shared index: fresh at every use, with vectors and labels filled in as needed."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from nightdesk.embedding.encoder import DEFAULT_MODEL, Vector, encoder
+from nightdesk.embedding.encoder import DEFAULT_MODEL, Encoder, Vector
 from nightdesk.notices import progress, warn
 from nightdesk.recall import indexing
 from nightdesk.recall.chroma import Chroma
@@ -34,8 +34,10 @@ _READING_SECONDS = 20
 
 
 class Index:
-    def __init__(self, mind: Mind, classifier: "Classifier", gate: "Gate") -> None:
-        self._mind, self._classifier = mind, classifier
+    def __init__(
+        self, mind: Mind, classifier: "Classifier", gate: "Gate", encoder_named: Callable[[str], Encoder | None]
+    ) -> None:
+        self._mind, self._classifier, self._encoder_named = mind, classifier, encoder_named
         self.database = Database(mind)
         self.table = Table(self.database)
         self.chroma = Chroma(mind, self.database, self.table, classifier, gate)
@@ -44,7 +46,7 @@ class Index:
 
     @cached_property
     def meaning(self) -> Meaning | None:
-        found = None if self.database.model == "none" else encoder(self.database.model)
+        found = None if self.database.model == "none" else self._encoder_named(self.database.model)
         return Meaning(found) if found else None
 
     def refresh(self, patient: bool = False) -> None:

@@ -8,16 +8,16 @@ from datetime import date
 
 import numpy as np
 
+from nightdesk.language.search import index_words
 from nightdesk.notices import progress, warn
 from nightdesk.recall.database import AMONG, Database, decoding, listed
 from nightdesk.recall.entities import read_entities
 from nightdesk.recall.files import settled_stamp
 from nightdesk.recall.meaning import title_of
 from nightdesk.recall.rows import ROW, Rows, is_document, rows_of
-from nightdesk.recall.words import words
 from nightdesk.sources.places import is_source
 from nightdesk.store.mind import Mind
-from nightdesk.store.records import ASSISTANT, OWNER, Document, Entry
+from nightdesk.store.records import ASSISTANT, OWNER, PROGRAM, Document, Entry
 
 _FILES_AT_ONCE = 50
 _BY_ENTRY = ("unembedded", "vectors", "withheld", "links", "mentions", "relations")
@@ -92,7 +92,7 @@ def retry_documents(database: Database) -> None:
 def _document(mind: Mind, path: str) -> Document:
     if not is_source(path):
         return mind.document(path)
-    from nightdesk.sources.reading import read_source
+    from nightdesk.sources.reader import read_source
 
     return read_source(mind, path)
 
@@ -133,7 +133,9 @@ def _store(database: Database, document: Document, stamp: int | None) -> list[in
     for key, number in zip(np.frombuffer(old_keys, "<i8")[::-1].tolist(), rows["id"][::-1].tolist(), strict=True):
         unclaimed.setdefault(key, []).append(number)
     keys, numbers = [], []
-    for entry in document.entries:
+    # Receipts and replies written by code only repeat what the files say.
+    entries = [entry for entry in document.entries if entry.speaker != PROGRAM]
+    for entry in entries:
         record = _record(entry)
         keys.append(key := _digest(record))
         numbers.append(unclaimed[key].pop() if unclaimed.get(key) else _add_entry(database, entry, record))
@@ -145,7 +147,7 @@ def _store(database: Database, document: Document, stamp: int | None) -> list[in
             digest,
             problems,
             np.array(keys, "<i8").tobytes(),
-            rows_of(document.entries, numbers, rows).tobytes(),
+            rows_of(entries, numbers, rows).tobytes(),
         ),
     )
     return [number for left in unclaimed.values() for number in left]
@@ -163,7 +165,7 @@ def _add_entry(database: Database, entry: Entry, record: str) -> int:
     else:
         database.execute("INSERT INTO unembedded VALUES (?)", (number,))
     speaker = "" if entry.speaker in (None, OWNER, ASSISTANT) else entry.speaker
-    said = words(f"{speaker} {title_of(entry)} {' '.join(entry.headings[:-2])} {entry.text}", singles=True)
+    said = index_words(f"{speaker} {title_of(entry)} {' '.join(entry.headings[:-2])} {entry.text}", singles=True)
     database.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, " ".join(dict.fromkeys(said))))
     links = [
         (number, kind, ref) for kind in ("from", "related", "by") for ref in entry.meta.get(kind, "").split(",") if ref

@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from nightdesk.embedding.encoder import DEFAULT_MODEL, Encoder, Vector, unit
+from nightdesk.language.search import SEARCH_STOP_WORDS
 from nightdesk.recall.rows import is_fact
-from nightdesk.recall.words import STOP
 from nightdesk.store.records import DAY, Entry
 
 _TITLE_SHARE = 0.25
@@ -61,7 +61,7 @@ class Meaning:
         starts = np.array([end - 1 for _, end in spans])
         content = np.zeros(len(text) + 1, bool)
         for word in _WORD.finditer(text):
-            content[word.start() : word.end()] = word[0].lower() not in STOP
+            content[word.start() : word.end()] = word[0].lower() not in SEARCH_STOP_WORDS
         return unit(unit(tokens.mean(axis=0)) + unit(tokens[content[starts]].sum(axis=0)))
 
     def of_query(self, text: str, request: bool) -> Vector:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from nightdesk.language.search import search_words
 from nightdesk.recall import rows
 from nightdesk.recall.evidence import Evidence
 from nightdesk.recall.hits import RELEVANT
 from nightdesk.recall.ranking import Candidate
-from nightdesk.recall.words import content_words
 from nightdesk.store.records import Entry
 
 # A good match scores 15 to 30, so these reorder near equals and nothing else.
@@ -47,7 +47,7 @@ def _same(one: Entry, other: Entry, likeness: float) -> bool:
     """Two lockers with different numbers are two facts, however alike their vectors."""
     if one.text == other.text:
         return one.headings == other.headings or bool(one.speaker or other.speaker)
-    different = set(content_words(one.text)) ^ set(content_words(other.text))
+    different = set(search_words(one.text)) ^ set(search_words(other.text))
     return (
         likeness >= _SAME and len(different) <= 1 and set(_DETAIL.findall(one.text)) == set(_DETAIL.findall(other.text))
     )

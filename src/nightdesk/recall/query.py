@@ -5,9 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from nightdesk.language.courtesy import is_small_talk, pleasantries
+from nightdesk.language.follow_ups import is_follow_up
+from nightdesk.language.search import fold, index_words, search_words
 from nightdesk.recall.periods import Period, find_period
 from nightdesk.recall.rows import code
-from nightdesk.recall.words import PLEASANTRIES, content_words, fold, is_small_talk, words
 
 _LONGEST = 2000
 _MOST_WORDS = 48
@@ -22,11 +24,8 @@ _WANTS_NAME = re.compile(
     r"^\W*(?:where|who)\b|\b(?:names?|called)\b"
     r"|\b(?:which|what) (?:\w+ )?(?:cit[yi]|town|countr|place|state|location|book|film|movie|game|band|artist|team|compan|brand)"
 )
-_LEANS_BACK = re.compile(
-    r"^\W*(?:and|but|also|what about|how about)\b|\b(?:he|she|him|his|hers?|they|them|their|its?|that one|(?<!is )(?<!are )there)\b|\b(?:that|those)\W*$"
-)
 # Asking what happened names no subject.
-_HAPPENING = PLEASANTRIES | frozenset(
+_HAPPENING = pleasantries() | frozenset(
     "happen happened say tell talk talked discuss discussed note write anything remember".split()
 )
 _LIGHT = frozenset("make take get go give put like want need know think tell say".split())
@@ -51,32 +50,33 @@ class Query:
 
 def _context(text: str, earlier: Sequence[str]) -> str:
     """What a follow-up refers to: the last message, and the one before if that was a follow-up too."""
-    if not _is_follow_up(text):
+    if not _needs_context(text):
         return ""
     told = [message[:300] for message in earlier if not is_small_talk(message)]
-    return " ".join(told[-2:] if told and _is_follow_up(told[-1]) else told[-1:])
+    return " ".join(told[-2:] if told and _needs_context(told[-1]) else told[-1:])
 
 
-def _is_follow_up(text: str) -> bool:
-    count = len(content_words(text))
-    return count == 0 or (count <= 4 and bool(_LEANS_BACK.search(text.lower())))
+def _needs_context(text: str) -> bool:
+    """A follow-up with many words of its own is better searched for alone."""
+    count = len(search_words(text))
+    return count == 0 or (count <= 4 and is_follow_up(text))
 
 
 def read_query(text: str, earlier: Sequence[str], today: date, participants: Collection[int]) -> Query:
     text = text.strip()[:_LONGEST]
     lower, context = text.lower(), _context(text, earlier)
     period = find_period(text, today)
-    subject = content_words(text)
+    subject = search_words(text)
     if period:
-        subject = [word for word in subject if word not in words(period.phrase)]
+        subject = [word for word in subject if word not in index_words(period.phrase)]
     speakers = {code(word): word for word in subject if code(word) in participants}
     topic = [word for word in subject if word not in speakers.values()]
     only_period = period is not None and _HAPPENING.issuperset(topic)
     if only_period:
         topic = []
     elif not topic:
-        topic = subject or ([] if context else words(text))
-    terms = dict.fromkeys(content_words(context), _CONTEXT_SHARE) | {
+        topic = subject or ([] if context else index_words(text))
+    terms = dict.fromkeys(search_words(context), _CONTEXT_SHARE) | {
         word: 0.5 if word in _LIGHT else 1.0 for word in topic
     }
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from nightdesk.language.text import clip
 from nightdesk.memory.facts import ARCHIVE
-from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled, Origin, derive
 from nightdesk.recall.hits import Hit
-from nightdesk.recall.notes import note_name
+from nightdesk.recall.whole_notes import note_name
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.records import OWNER
 

@@ -8,10 +8,12 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
+from nightdesk.language.courtesy import is_small_talk
+from nightdesk.language.dates import WEEKDAYS
+from nightdesk.language.search import fold
 from nightdesk.memory.facts import ARCHIVE
 from nightdesk.privacy.labels import Origin, origin_of
-from nightdesk.recall.periods import WEEKDAYS, find_period
-from nightdesk.recall.words import fold, is_small_talk
+from nightdesk.recall.periods import find_period
 from nightdesk.store.layout import BORROWED_FILES, MEMORY
 from nightdesk.store.records import OWNER, Entry, day_in
 

@@ -16,7 +16,7 @@ from nightdesk.embedding.encoder import Vector
 from nightdesk.errors import NightdeskError
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Labelled, origin_of
-from nightdesk.recall import database, hops, indexing, notes, ordering
+from nightdesk.recall import database, hops, indexing, ordering, whole_notes
 from nightdesk.recall.evidence import Evidence
 from nightdesk.recall.history import History
 from nightdesk.recall.hits import MOST_HITS, NEEDED, RELEVANT, Filters, Hit
@@ -29,6 +29,7 @@ from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry
 
 if TYPE_CHECKING:
+    from nightdesk.embedding.encoder import Encoder
     from nightdesk.memory.strength import Strength
     from nightdesk.privacy.classifier import Classifier
     from nightdesk.privacy.gate.gate import Gate
@@ -51,7 +52,16 @@ class Summary:
 
 
 class Recall:
-    def __init__(self, mind: Mind, classifier: "Classifier", gate: "Gate", strength: "Strength") -> None:
+    def __init__(
+        self,
+        mind: Mind,
+        classifier: "Classifier",
+        gate: "Gate",
+        strength: "Strength",
+        encoder_named: Callable[[str], "Encoder | None"],
+    ) -> None:
+        """`encoder_named` loads the model that the setting `recall.embedding` names."""
+        self._encoder_named = encoder_named
         self._mind, self._classifier, self._gate, self._strength = mind, classifier, gate, strength
         self.weights = Weights()
         self._index: Index | None = None
@@ -88,7 +98,7 @@ class Recall:
         looked = self._looked.get(thread := threading.get_ident())
         if self._index is None or not self._index.database.is_current():
             self.close()
-            self._index = Index(self._mind, self._classifier, self._gate)
+            self._index = Index(self._mind, self._classifier, self._gate, self._encoder_named)
         elif looked is not None and not patient and time.monotonic() - looked < _LOOK_LASTS_SECONDS:
             return self._index
         self._index.refresh(patient)
@@ -177,22 +187,22 @@ class Recall:
 
     def entries_of(self, path: str) -> list[Entry]:
         """As `whole_note`, but without the labels, which can take time to work out."""
-        return self.using(lambda index: notes.entries_of(index, path))
+        return self.using(lambda index: whole_notes.entries_of(index, path))
 
     def problems_of(self, path: str) -> list[str]:
         """Why the file, or a part of it, could not be read."""
-        return self.using(lambda index: notes.problems_of(index, path))
+        return self.using(lambda index: whole_notes.problems_of(index, path))
 
     def notes(self) -> dict[str, str]:
         """The path of every note and document, with its first heading."""
-        return self.using(notes.titles)
+        return self.using(whole_notes.titles)
 
     def sources(self) -> dict[str, tuple[list[Entry], list[str]]]:
         """The entries and problems of every file in the workspace and the listed folders, however long they take."""
 
         def collect(index: Index) -> dict[str, tuple[list[Entry], list[str]]]:
             paths = filter(is_source, index.table.stamps)
-            return {path: (notes.entries_of(index, path), notes.problems_of(index, path)) for path in paths}
+            return {path: (whole_notes.entries_of(index, path), whole_notes.problems_of(index, path)) for path in paths}
 
         return self.using(collect, patient=True)
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from nightdesk.agenda.bulletin import Bulletin
-from nightdesk.embedding.encoder import Encoder, Vector, encoder, unit
+from nightdesk.embedding.encoder import Encoder, Vector, unit
 from nightdesk.memory.facts import ARCHIVE
 from nightdesk.memory.strength import Strength
 from nightdesk.privacy.classifier import Classifier
@@ -75,20 +75,20 @@ def read_specialist(document: Document) -> Specialist:
     return Specialist(document, tuple(guidance), tuple(filter(None, triggers)), tuple(members))
 
 
-def wake(recall: Recall, mind: Mind, message: Labelled) -> list[Awake]:
+def wake(recall: Recall, mind: Mind, classifier: Classifier, encoder: Encoder | None, message: Labelled) -> list[Awake]:
     """A trigger is enough to wake one; so is a message close to its centroid."""
     resting = [specialist for specialist in specialists(mind) if specialist.guidance or specialist.members]
-    if not resting or not mind.settings.sleep.specialists or not (model := encoder()):
+    if not resting or not mind.settings.sleep.specialists or encoder is None:
         return []
-    vector = model.embed(message.text)
-    closeness = [vectors_of(mind, model, specialist) @ vector for specialist in resting]
+    vector = encoder.embed(message.text)
+    closeness = [vectors_of(mind, encoder, specialist) @ vector for specialist in resting]
     scores = [
         max(0.0, float(close[0])) + WAKES_FROM * specialist.is_triggered_by(message.text)
         for specialist, close in zip(resting, closeness, strict=True)
     ]
     woken = [at for at in np.argsort(scores)[::-1][:_MAX_AWAKE] if scores[at] >= WAKES_FROM]
     Strength(mind).used(resting[at].key for at in woken if resting[at].key)
-    return [_awake(recall, mind, resting[at], closeness[at][1:]) for at in woken]
+    return [_awake(recall, mind, classifier, resting[at], closeness[at][1:]) for at in woken]
 
 
 def centroid(vectors: Sequence[Vector] | Vector) -> Vector:
@@ -102,9 +102,9 @@ def vectors_of(mind: Mind, model: Encoder, specialist: Specialist) -> Vector:
     return np.vstack([centroid(rows), rows])
 
 
-def _awake(recall: Recall, mind: Mind, specialist: Specialist, closeness: Vector) -> Awake:
+def _awake(recall: Recall, mind: Mind, classifier: Classifier, specialist: Specialist, closeness: Vector) -> Awake:
     refs = [specialist.members[at].sources[0] for at in np.argsort(-closeness) if specialist.members]
-    found, classifier = recall.by_refs(refs), Classifier(mind)
+    found = recall.by_refs(refs)
     hits = [found[ref] for ref in refs if ref in found and not found[ref].entry.path.startswith(ARCHIVE)][
         :_MEMORIES_EACH
     ]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nightdesk.language.search import SEARCH_STOP_WORDS, index_words, search_words
 from nightdesk.recall import rows
 from nightdesk.recall.evidence import Evidence
 from nightdesk.recall.table import Positions
 from nightdesk.recall.vectors import best
-from nightdesk.recall.words import STOP, content_words, words
 
 _NOUN = r"[^\W\d_]+(?:-in-law)?"
 _WHICH = r"(?:(?:older|elder|younger|eldest|youngest|little|big|best|new|old) )?"
@@ -51,7 +51,7 @@ class Person(NamedTuple):
 
 def _naming(evidence: Evidence, name: str) -> Positions:
     """People with two names often go by the first."""
-    parts = [word for word in content_words(name) if word not in ("mr", "mrs", "ms", "dr", "prof")]
+    parts = [word for word in search_words(name) if word not in ("mr", "mrs", "ms", "dr", "prof")]
     return evidence.firsthand(evidence.table.with_words(parts[0])) if parts else np.zeros(0, np.intp)
 
 
@@ -75,7 +75,7 @@ def _ties(text: str, owner: str, noun: str, name: str) -> bool:
 def _step(evidence: Evidence, owner: Person, noun: str) -> list[Person]:
     table, found = evidence.table, dict[str, Person]()
     for word in dict.fromkeys((noun, *_ALSO_CALLED.get(noun, ()))):
-        at = evidence.firsthand(table.with_words(*words(word)))
+        at = evidence.firsthand(table.with_words(*index_words(word)))
         if owner.name:
             at = np.intersect1d(at, _naming(evidence, owner.name))
         else:
@@ -92,7 +92,7 @@ def _people(evidence: Evidence, chain: re.Match[str]) -> tuple[list[Person], int
     """Who the chain's longest known part means, and where that part ends."""
     people, end = [Person(chain["name"] or "")], 0
     for part in ("first", "second"):
-        if not (noun := (chain[part] or "").lower()) or noun in STOP:
+        if not (noun := (chain[part] or "").lower()) or noun in SEARCH_STOP_WORDS:
             break
         reached = [other for person in people for other in _step(evidence, person, noun)]
         for one, two in () if reached else _TWO_STEPS.get(noun, ()):
@@ -115,7 +115,7 @@ def resolve(evidence: Evidence) -> list[int]:
 
 def _about(evidence: Evidence, people: list[Person], before: str, after: str) -> list[int]:
     found: list[int] = []
-    rest = evidence.keywords.bits_of(content_words(f"{before} {after}"))
+    rest = evidence.keywords.bits_of(search_words(f"{before} {after}"))
     for person in people:
         at = np.setdiff1d(_naming(evidence, person.name), person.known_from)
         at = _facts_then_newest(evidence, at, len(at))

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections import defaultdict, deque
+from contextlib import suppress
 from dataclasses import dataclass
 
 _BYTE_ORDER_MARKS = (
@@ -15,7 +16,10 @@ _BYTE_ORDER_MARKS = (
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f\xf8-\xff]")
-_UTF8_LETTER = re.compile("[\x80-\ud7ff\ue000-\U0010ffff]")
+_NON_LATIN_WORD = re.compile(rb"(?<![A-Za-z\xc0-\xff])[\xa8\xaf\xb2\xb3\xb8\xba\xbf-\xff]{2,}+(?![A-Za-z])")
+_UTF16 = ("utf_16_le", "utf_16_be")
+_NON_LATIN = ("cp1251", "cp1253")
+_SAMPLE_BYTES = 20_000
 _CHARACTER_REFERENCE = re.compile(r"&#(\d{3,7});")
 
 
@@ -31,38 +35,60 @@ class _Saved:
 
     @property
     def errors(self) -> str:
-        return "surrogateescape" if self.codec in ("utf-8", "cp1252") else "surrogatepass"
+        return "surrogatepass" if self.codec.startswith(("utf-16", "utf-32", *_UTF16)) else "surrogateescape"
 
     def shown(self, raw: str) -> str:
         text = raw.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
-        if self.codec == "cp1252":
-            text = _CHARACTER_REFERENCE.sub(_referenced, text)
+        if not self.codec.startswith("utf"):
+            text = _CHARACTER_REFERENCE.sub(self._referenced, text)
         if text.isascii():
             return text
         text = _STRAY_BYTE.sub(lambda stray: bytes([ord(stray[0]) - 0xDC00]).decode("cp1252", "replace"), text)
         return text.encode(errors="replace").decode()
 
+    def _referenced(self, reference: re.Match[str]) -> str:
+        """The character, if this code page had no other way to hold it."""
+        point = int(reference[1])
+        is_character = 0x9F < point < 0xD800 or 0xDFFF < point <= 0x10FFFF
+        return chr(point) if is_character and not chr(point).encode(self.codec, "ignore") else reference[0]
 
-def _referenced(reference: re.Match[str]) -> str:
-    point = int(reference[1])
-    return chr(point) if 0xFF < point < 0xD800 or 0xDFFF < point <= 0x10FFFF else reference[0]
+
+def _likeliest(sample: bytes, candidates: tuple[str, ...]) -> str | None:
+    """The candidate that charset-normalizer finds best. A short text ties, and then the earlier one wins."""
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(sample[:_SAMPLE_BYTES], cp_isolation=list(candidates), preemptive_behaviour=False)
+    best = min(matches, key=lambda m: (m.chaos - m.coherence, candidates.index(m.encoding)), default=None)
+    return best.encoding if best else None
 
 
-def _guess_codec(content: bytes) -> str:
+def _codec_of(content: bytes) -> str:
+    """For a file with no byte order mark."""
     if b"\0" in content:
-        even, odd = content[0:4000:2].count(0), content[1:4000:2].count(0)
-        if max(even, odd) > min(len(content), 4000) / 8 and min(even, odd) <= max(even, odd) / 20:
-            return "utf-16-le" if odd > even else "utf-16-be"
+        wide = _likeliest(content, _UTF16) if content.count(0) > len(content) / 8 and b"\0\0\0" not in content else None
+        if wide:
+            return wide
         # A power cut can leave zeros in a note. Binary files have other control bytes too.
         if _CONTROL_BYTE.search(content) or not content.strip(b"\0"):
             raise NotText
-    text = content.decode("utf-8", "surrogateescape")
-    return "cp1252" if not text.isascii() and _STRAY_BYTE.search(text) and not _UTF8_LETTER.search(text) else "utf-8"
+    if content.isascii():
+        return "utf-8"
+    with suppress(UnicodeDecodeError):
+        content.decode()
+        return "utf-8"
+    lines = [line for line in content.splitlines() if not line.isascii()]
+    if 2 * sum(line.decode(errors="ignore").encode() == line for line in lines) >= len(lines):
+        return "utf-8"  # with lines in another encoding pasted in
+    # The library takes a short "café" for Cyrillic, so it is asked only about words with no Latin letter.
+    words, beyond_ascii = _NON_LATIN_WORD.findall(content), len(content.translate(None, bytes(range(128))))
+    if 2 * sum(map(len, words)) > beyond_ascii:
+        return _likeliest(b" ".join(words), _NON_LATIN) or _NON_LATIN[0]
+    return "cp1252" if content.decode(errors="ignore").isascii() else "utf-8"
 
 
 def _read(content: bytes) -> _Saved:
     mark, codec = next(((m, c) for m, c in _BYTE_ORDER_MARKS if content.startswith(m)), (b"", ""))
-    saved = _Saved(mark, codec or _guess_codec(content), "")
+    saved = _Saved(mark, codec or _codec_of(content), "")
     try:
         return _Saved(mark, saved.codec, content[len(mark) :].decode(saved.codec, saved.errors))
     except UnicodeDecodeError:
@@ -88,6 +114,6 @@ def encode_like(original: bytes, text: str) -> bytes:
         if untouched.get(line):
             parts.append(untouched[line].popleft().encode(saved.codec, saved.errors))
         else:
-            # Markdown shows a character reference as its character, so Windows-1252 can hold any text.
+            # Markdown shows a character reference as its character, so a code page can hold any text.
             parts.append(line.replace("\n", line_end).encode(saved.codec, "xmlcharrefreplace"))
     return b"".join(parts)

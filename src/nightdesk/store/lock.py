@@ -19,7 +19,7 @@ class Busy(NightdeskError):
     """Another process or thread holds the lock."""
 
 
-def _try_lock(descriptor: int) -> bool:
+def _try_lock(descriptor: int, shared: bool) -> bool:
     try:
         if sys.platform == "win32":
             import msvcrt
@@ -28,7 +28,7 @@ def _try_lock(descriptor: int) -> bool:
         else:
             import fcntl
 
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
         return False
     return True
@@ -40,8 +40,11 @@ def held_descriptor(path: Path) -> int | None:
 
 
 @contextmanager
-def locked(path: Path, wait: bool = True) -> Iterator[None]:
-    """A thread may take the same lock again. With `wait` false, raises Busy instead of waiting."""
+def locked(path: Path, wait: bool = True, shared: bool = False) -> Iterator[None]:
+    """A thread may take the same lock again. With `wait` false, raises Busy instead of waiting.
+
+    Several may hold it `shared` at once, except on Windows.
+    """
     key = (threading.get_ident(), path)
     if key in _held:
         yield
@@ -50,7 +53,7 @@ def locked(path: Path, wait: bool = True) -> Iterator[None]:
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
         tell_at: float | None = time.monotonic() + _TELL_AFTER_SECONDS
-        while not _try_lock(descriptor):
+        while not _try_lock(descriptor, shared):
             if not wait:
                 raise Busy(f"Another Nightdesk process holds the {path.stem} lock. Try again when it is done.")
             if tell_at and time.monotonic() > tell_at:

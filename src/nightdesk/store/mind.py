@@ -81,9 +81,9 @@ class Mind:
                 ]
         return sorted(found)
 
-    def lock(self, name: str, wait: bool = True) -> AbstractContextManager[None]:
+    def lock(self, name: str, wait: bool = True, shared: bool = False) -> AbstractContextManager[None]:
         """`write` guards the files and git. With `wait` false, raises Busy when another process holds it."""
-        return locked(self.state_dir / "locks" / f"{name}.lock", wait)
+        return locked(self.state_dir / "locks" / f"{name}.lock", wait, shared)
 
     @contextmanager
     def change(self, subject: str) -> Iterator[Change]:

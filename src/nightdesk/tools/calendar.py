@@ -5,19 +5,19 @@ from collections.abc import Mapping
 from typing import Any
 
 from nightdesk.errors import UsageError
+from nightdesk.language.courtesy import POLITE
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.tools.tool import Context, Tool, Topic, text_spec
 
-_POLITE = r"(?:(?:ok(?:ay)?|so|and|also|hey|hi|please|pls)\W+)*(?:(?:can|could|would|will) you (?:please )?)?"
 _CALENDAR = r"(?:my|the|our) (?:calendar|diary|agenda|schedule)"
 _LOOK = re.compile(
-    rf"{_POLITE}(?:what(?:['’]?s| is)(?: on| (?:on|in) {_CALENDAR})?|what (?:have i got|do i have)(?: on| planned| (?:on|in) {_CALENDAR})?"
+    rf"{POLITE}(?:what(?:['’]?s| is)(?: on| (?:on|in) {_CALENDAR})?|what (?:have i got|do i have)(?: on| planned| (?:on|in) {_CALENDAR})?"
     rf"|(?:am i|are we) (?:free|busy|available)|(?:show|check)(?: me)? {_CALENDAR})(?: for)?(?:,? please)?[ ?.!]*",
     re.I,
 )
-_MAY_BE_A_LOOK = re.compile(rf"{_POLITE}(?:what(?:['’]?s| is) [oi]n|what (?:have|do) i|am i|are we|show|check)\b", re.I)
+_MAY_BE_A_LOOK = re.compile(rf"{POLITE}(?:what(?:['’]?s| is) [oi]n|what (?:have|do) i|am i|are we|show|check)\b", re.I)
 _ADD = re.compile(
-    rf"{_POLITE}(?:add|put) (?!(?:it|that|this|them) ).+? (?:to|on|in|into) (?:my|the|our) (?:calendar|diary)\b[^.?!;]*(?:\.\d\d[^.?!;]*)?[?.!]*",
+    rf"{POLITE}(?:add|put) (?!(?:it|that|this|them) ).+? (?:to|on|in|into) (?:my|the|our) (?:calendar|diary)\b[^.?!;]*(?:\.\d\d[^.?!;]*)?[?.!]*",
     re.I,
 )
 _LONGEST_PLAIN = 200
@@ -57,7 +57,9 @@ def _look(context: Context, arguments: Mapping[str, Any]) -> Labelled:
 
     diary = Diary(context.desk.mind, context.desk.gate, context.change)
     asked = context.message.text if context.by_owner else ""
-    shown = view(diary, _text(arguments, "when"), _text(arguments, "title"), asked, _topic(context))
+    shown = view(
+        diary, lambda: context.desk.encoder, _text(arguments, "when"), _text(arguments, "title"), asked, _topic(context)
+    )
     if len(uids := {event.uid for event in shown.events if event.source}) == 1:
         context.conversation.topic = Topic("event", uids.pop())
     return shown.text
@@ -67,7 +69,10 @@ def _edit(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     from nightdesk.agenda.when.questions import Answers
     from nightdesk.tools.calendar_editing import Editor
 
-    editor = Editor(context.desk.mind, context.desk.gate, context.change, Answers(context.chosen), _topic(context))
+    desk = context.desk
+    editor = Editor(
+        desk.mind, desk.gate, lambda: desk.encoder, context.change, Answers(context.chosen), _topic(context)
+    )
     event, receipt = editor.edit(
         _text(arguments, "action").lower(), _text(arguments, "title"), _text(arguments, "when")
     )

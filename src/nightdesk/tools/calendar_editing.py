@@ -14,6 +14,7 @@ from nightdesk.agenda.calendars.timing import as_a_time, moved_to, new_slot, spl
 from nightdesk.agenda.period_days import DAY_FACTS
 from nightdesk.agenda.periods import Period, find_period
 from nightdesk.agenda.when.questions import Answers
+from nightdesk.embedding import LoadEncoder
 from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.store.markup import split_marks, tidy
@@ -41,9 +42,11 @@ _WHOLE_SERIES = re.compile(r"\b(?:all(?![ -]day)|every|series|for good|altogethe
 class Editor:
     """Nothing is staged until the event and its time are settled."""
 
-    def __init__(self, mind: Mind, gate: "Gate", change: Change, answers: Answers, topic: str = "") -> None:
+    def __init__(
+        self, mind: Mind, gate: "Gate", load_encoder: LoadEncoder, change: Change, answers: Answers, topic: str = ""
+    ) -> None:
         self._mind, self._gate, self._change, self._answers, self._topic = mind, gate, change, answers, topic
-        self._now = mind.clock.now()
+        self._now, self._load_encoder = mind.clock.now(), load_encoder
 
     def edit(self, action: str, title: str, when: str) -> tuple[Event, Labelled]:
         """The event, and the receipt. Either of `title` and `when` may be the owner's whole message."""
@@ -119,7 +122,7 @@ class Editor:
         period = find_period(re.sub(r"(?i)\bfrom (?=\d)", "at ", text), self._now, "ahead")
         words = naming_words(period.rest if period else text)
         if words:
-            past, found = search(diary, words, with_reminders=False)
+            past, found = search(diary, self._load_encoder, words, with_reminders=False)
             dated = period and named(words, diary.events(period.start, period.end))
             found = found or [event for event in past[-1:] if self._now - event.end < timedelta(7)]
             found = (_at(period, found) or dated or []) if period else found

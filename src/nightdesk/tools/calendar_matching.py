@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 from nightdesk.agenda.calendars.diary import Diary
 from nightdesk.agenda.calendars.events import Event
-from nightdesk.memory.matching import best_matches
-from nightdesk.memory.words import content_words
+from nightdesk.embedding import LoadEncoder
+from nightdesk.language.words import content_words
+from nightdesk.memory.matching import best_matches, best_matches_lazily
 
 AHEAD = timedelta(731)
 _MOST_BY_MEANING = 300
@@ -31,20 +32,23 @@ def is_general(words: str) -> bool:
     return content_words(words) <= _GENERAL
 
 
-def named(words: str, events: list[Event], by_meaning: bool = False) -> list[Event]:
+def named(words: str, events: list[Event]) -> list[Event]:
     """Those that fit best, with any whose longer name has the same words: "Dentist check-up" beside "Dentist"."""
     names = list(dict.fromkeys(event.name for event in events))
-    best = {names[at] for at in best_matches(_telling(words), names, by_meaning and len(names) <= _MOST_BY_MEANING)}
+    best = {names[at] for at in best_matches(_telling(words), names)}
     shared = [common for name in best if (common := content_words(name) & content_words(words))]
     best |= {name for name in names if any(common <= content_words(name) for common in shared)}
     return [event for event in events if event.name in best]
 
 
-def search(diary: Diary, words: str, with_reminders: bool) -> tuple[list[Event], list[Event]]:
+def search(
+    diary: Diary, load_encoder: LoadEncoder, words: str, with_reminders: bool
+) -> tuple[list[Event], list[Event]]:
     """The occurrences that have ended, and those that have not. Of the two, only a side that fits best is filled."""
     now, names, wanted = diary.now, sorted(diary.names()), content_words(_telling(words))
     related = {name for name in names if wanted & content_words(name)}
-    related = related or {names[at] for at in best_matches(_telling(words), names, len(names) <= _MOST_BY_MEANING)}
+    if_few = load_encoder if len(names) <= _MOST_BY_MEANING else lambda: None
+    related = related or {names[at] for at in best_matches_lazily(_telling(words), names, if_few)}
     reminders = diary.reminders(now, now + AHEAD) if with_reminders else []
 
     def fitting(start: datetime, end: datetime, more: list[Event]) -> list[Event]:
@@ -70,8 +74,8 @@ def of_topic(diary: Diary, uid: str) -> list[Event]:
 def is_doubtful(words: str, event: Event) -> bool:
     """Whether each has a word that the other lacks, in a way that suggests another event: "lunch with Bo" and "Lunch with Ana"."""
     wanted, own = content_words(words), content_words(event.name)
-    unmatched = [word for word in words.split() if not best_matches(word, [event.name], by_meaning=False)]
-    unsaid = [word for word in own - _GENERAL - _ASKING if not best_matches(word, [words], by_meaning=False)]
+    unmatched = [word for word in words.split() if not best_matches(word, [event.name])]
+    unsaid = [word for word in own - _GENERAL - _ASKING if not best_matches(word, [words])]
     if len(unmatched) == len(words.split()):
         return True  # it fits by meaning alone
     return bool(unsaid) and bool(content_words(" ".join(unmatched)) - _GENERAL) and len(wanted) <= 3

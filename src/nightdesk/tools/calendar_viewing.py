@@ -10,6 +10,7 @@ from nightdesk.agenda.calendars.events import Event
 from nightdesk.agenda.period_days import may_be_a_week_later
 from nightdesk.agenda.periods import HOUR_FACTS, Looking, Period, find_period, midnight
 from nightdesk.agenda.when.days import spell_day
+from nightdesk.embedding import LoadEncoder
 from nightdesk.memory.matching import best_matches
 from nightdesk.privacy.labels import Labelled, Origin, derive
 from nightdesk.tools.calendar_matching import is_general, named, naming_words, of_topic, search
@@ -39,7 +40,15 @@ def about(text: str, events: list[Event]) -> Labelled:
     return Labelled(text, True, Origin.OUTSIDE if outside else Origin.ASSISTANT, made.sources)
 
 
-def view(diary: Diary, when: str, title: str, asked: str = "", topic: str = "", most: int = MOST_LISTED) -> View:
+def view(
+    diary: Diary,
+    load_encoder: LoadEncoder,
+    when: str,
+    title: str,
+    asked: str = "",
+    topic: str = "",
+    most: int = MOST_LISTED,
+) -> View:
     """Either of `when` and `title` may be a whole sentence. `asked` is the owner's own question, if there is one."""
     said, now = f"{when} {title} {asked}", diary.now
     looking: Looking = "back" if any(map(_PAST.search, (when, title, asked))) else "ahead"
@@ -48,13 +57,13 @@ def view(diary: Diary, when: str, title: str, asked: str = "", topic: str = "", 
     words = naming_words(in_title.rest if in_title else title)
     # Words around a time may be any chatter. They are a name only if they were given as one, or come with "when is".
     is_a_name = bool(words) and not in_title and title != when and not (period and (free or is_general(words)))
-    if period and asked and not best_matches(words, [asked], by_meaning=False):
+    if period and asked and not best_matches(words, [asked]):
         is_a_name = False  # a small model fills in a title that nobody said
     words = words or naming_words(in_when.rest if in_when else when)
     lines: list[str] = []
     events: list[Event] = []
     if words and not (period and (free or is_general(words))):
-        lines, events = _found(diary, words, period, looking)
+        lines, events = _found(diary, load_encoder, words, period, looking)
         if (
             not events
             and not is_general(words)
@@ -81,10 +90,12 @@ def view(diary: Diary, when: str, title: str, asked: str = "", topic: str = "", 
     return View(about("\n".join(lines + warning), events), events, period, problems)
 
 
-def _found(diary: Diary, words: str, period: Period | None, looking: Looking) -> tuple[list[str], list[Event]]:
+def _found(
+    diary: Diary, load_encoder: LoadEncoder, words: str, period: Period | None, looking: Looking
+) -> tuple[list[str], list[Event]]:
     if period and (within := named(words, _everything(diary, _whole_days(period)))):
         return _several(within, MOST_LISTED, f"There are {len(within)} in all."), within
-    past, coming = search(diary, words, with_reminders=True)
+    past, coming = search(diary, load_encoder, words, with_reminders=True)
     if past and (looking == "back" or not coming):
         upcoming = f"The next: {_line(coming[0])}" if coming else "There is none to come."
         return [f"The last was: {_line(past[-1])}", upcoming], [past[-1], *coming[:1]]

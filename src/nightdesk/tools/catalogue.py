@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
-from nightdesk.tools import calendar, command, desktop, files, lists, memory, notes, past, reminders, skills, web
+from nightdesk.tools import calendar, command, desktop, files, lists, memory, past, reminders, scratchpad, skills, web
 from nightdesk.tools.servers import server_tools
 from nightdesk.tools.tool import Tool
 
@@ -19,7 +19,7 @@ _BUILT_IN = (
     past.THINK_BACK,
     lists.SHOW_LIST,
     lists.EDIT_LIST,
-    notes.NOTE,
+    scratchpad.NOTE,
     reminders.REMIND,
     reminders.ROUTINE,
     reminders.LIST,
@@ -40,12 +40,12 @@ def built_in(name: str) -> Tool:
 
 
 def all_tools(desk: Desk) -> list[Tool]:
-    return [*_BUILT_IN, *server_tools(desk)]
+    return [*_BUILT_IN, *server_tools(desk.mind, desk.gate, lambda: desk.encoder)]
 
 
 def offered_tools(desk: Desk) -> list[Tool]:
     """All that can work on this machine, always in the same order."""
-    return [tool for tool in all_tools(desk) if tool is not notes.NOTE and tool.available(desk.mind.settings)]
+    return [tool for tool in all_tools(desk) if tool is not scratchpad.NOTE and tool.available(desk.mind.settings)]
 
 
 def named_tools(desk: Desk, names: Sequence[str]) -> list[Tool]:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import IO, Any
 
+from nightdesk.caller import caller_environment
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.tools.tool import Context, Tool, text_spec
 
@@ -37,7 +38,7 @@ def _run(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     context.require_approval("run this command in workspace/", command)
     mind.save_so_far(context.change)  # It may need what this turn has written.
     (folder := mind.root / "workspace").mkdir(exist_ok=True)
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("ANTHROPIC_")}
+    environment = {name: value for name, value in caller_environment().items() if not name.startswith("ANTHROPIC_")}
     process = subprocess.Popen(
         command,
         shell=True,

@@ -6,15 +6,16 @@ from importlib.util import find_spec
 from typing import Any
 
 from nightdesk.errors import NightdeskError
+from nightdesk.language.courtesy import CAN_YOU, OPENER
 from nightdesk.privacy.labels import Labelled
 from nightdesk.tools.tool import Context, Tool, text_spec
 
-_POLITE = r"(?:(?:please|now|(?:can|could|would) you)[, ]+)*"
+_OPENING = rf"(?:(?:{OPENER}|{CAN_YOU}|now)[, ]+)*"
 _PLACE = r"on (?:my|the) (?:desktop|screen)"
 _VERB = r"(?:open|close|click|type|write|press|fill|drag|scroll|select|save|go to|tick|choose)\b"
 _PLAIN = re.compile(
-    rf"{_POLITE}(?:"
-    rf"{_PLACE}[,:] *{_POLITE}{_VERB}"
+    rf"{_OPENING}(?:"
+    rf"{_PLACE}[,:] *{_OPENING}{_VERB}"
     rf"|{_VERB}.*\b{_PLACE}[.!?]?$"
     r"|use (?:my|the) (?:desktop|mouse)(?: and keyboard)? to "
     r"|(?:double[- ]|right[- ])?click (?:on |the |[\"“])"

@@ -7,14 +7,14 @@ from typing import Any
 
 import nightdesk
 from nightdesk.errors import NightdeskError
-from nightdesk.memory.words import clip
+from nightdesk.language.text import clip
 from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
 from nightdesk.sources import provenance
 from nightdesk.sources.formats import BINARY, has_suffix
 from nightdesk.store.documents import Entry
 from nightdesk.store.markup import split_marks
 from nightdesk.tools.paths import in_workspace, inside, page_of, text_of
-from nightdesk.tools.reading import read_file
+from nightdesk.tools.read_file import read_file
 from nightdesk.tools.tool import Context, Tool, text_spec
 
 _MOST_LISTED = 200

@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from nightdesk.errors import UsageError
+from nightdesk.language.words import content_words, stem
 from nightdesk.memory import lists
 from nightdesk.memory.list_items import is_task, split_items
 from nightdesk.memory.list_names import SHOPPING, TO_DO, kind_of
 from nightdesk.memory.lists import ListFile
-from nightdesk.memory.words import content_words, without_ending
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.privacy.secrets import mask
 from nightdesk.store.markup import split_marks, tidy
@@ -40,7 +40,7 @@ def _with_deadline(text: str, now: datetime) -> tuple[str, date | None]:
 
 def _key(text: str) -> list[str]:
     words = re.findall(r"[^\W_]+", text.casefold())
-    return [without_ending(word) for word in words if word not in ("a", "an", "the", "some", "my")] or [text]
+    return [stem(word) for word in words if word not in ("a", "an", "the", "some", "my")] or [text]
 
 
 def listed(texts: Sequence[str]) -> str:

@@ -3,10 +3,10 @@
 import re
 
 from nightdesk.errors import UsageError
+from nightdesk.language.words import is_negated
 from nightdesk.memory.list_items import is_task, split_items
 from nightdesk.memory.list_matching import is_past, named_items
 from nightdesk.memory.list_names import SHOPPING, TO_DO, kind_of, name_in, name_words
-from nightdesk.memory.words import is_negated
 from nightdesk.tools.list_adding import add, due_day
 from nightdesk.tools.list_ticking import candidates, finish, without_list
 from nightdesk.tools.list_view import Lists
@@ -145,9 +145,7 @@ def _finished(context: Context, view: Lists, text: str) -> bool:
 
 def _carry_out(context: Context, view: Lists, text: str, where: str, remove: bool, told: bool) -> bool:
     """`told` is for an order. Mere news ticks only items that it plainly names."""
-    named = named_items(
-        without_list(text, None), [item.text for _, item in candidates(view, view.every())], remove, by_meaning=False
-    )
+    named = named_items(without_list(text, None), [item.text for _, item in candidates(view, view.every())], remove)
     if not (named.sure and named.found) and not (told and (where or not named.unknown) and not is_negated(text)):
         return False
     if told and named.found and named.unknown and not where:

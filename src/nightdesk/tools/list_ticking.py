@@ -25,9 +25,11 @@ def finish(context: Context, words: str, where: str = "", remove: bool = False) 
     name = view.name_from(where) if where.strip() else None
     file = view.called(name) if name else _spoken_of(view, words)
     pool = candidates(view, [file] if file else view.every())
-    named = _named(words, file, pool, remove)
+    named = _named(context, words, file, pool, remove)
     if not named.found and file and not named.everything and not named.finished_ones and not _is_explicit(context):
-        named = _named(words, None, pool := candidates(view, view.every()), remove)  # the list was only a guess
+        named = _named(
+            context, words, None, pool := candidates(view, view.every()), remove
+        )  # the list was only a guess
     if named.found and not (named.everything and not named.unknown):
         chosen = [_one_of(context, view, [pool[at] for at in tied]) for tied in named.found]
     elif name and not file:
@@ -61,8 +63,10 @@ def _spoken_of(view: Lists, words: str) -> ListFile | None:
     return view.called(name) if (name := name_in(words)) else None
 
 
-def _named(words: str, file: ListFile | None, pool: Sequence[tuple[ListFile, Item]], remove: bool) -> Named:
-    return named_items(without_list(words, file), [item.text for _, item in pool], remove)
+def _named(
+    context: Context, words: str, file: ListFile | None, pool: Sequence[tuple[ListFile, Item]], remove: bool
+) -> Named:
+    return named_items(without_list(words, file), [item.text for _, item in pool], remove, lambda: context.desk.encoder)
 
 
 def without_list(words: str, file: ListFile | None) -> str:
@@ -92,7 +96,7 @@ def _unnamed(
     file = file or (view.called(name) if (name := view.name_from(f"what {words}?")) else None)
     done, home = candidates(view, [file] if file else view.every(), done=True), file or view.topic
     pool = candidates(view, [home] if home else [])
-    named = _named(words, home, pool, remove)
+    named = _named(context, words, home, pool, remove)
     if remove and named.finished_ones and not named.unknown and not named.spared:
         if chosen := [pair for pair in done if pair[0] == home or not home]:
             return chosen
@@ -104,7 +108,7 @@ def _unnamed(
         if chosen := chosen + [pair for pair in done if remove and pair[0] == home]:
             return chosen
         raise NothingFits("That list has no open items." if home else "Which list? Say its name.")
-    if found := _named(words, file, done, remove).found:
+    if found := _named(context, words, file, done, remove).found:
         if remove:
             return [_one_of(context, view, [done[at] for at in tied]) for tied in found]
         raise NothingFits("That is ticked off already.")

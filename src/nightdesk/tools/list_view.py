@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from nightdesk.agenda.when.questions import Answers
+from nightdesk.language.words import content_words
 from nightdesk.memory import list_names as names
 from nightdesk.memory.lists import SCRATCHPAD_LIST, Item, ListFile, kept_lists, owners_notes, read_items
-from nightdesk.memory.words import content_words
 from nightdesk.privacy.labels import Labelled, Origin, fixed, origin_of
 from nightdesk.sources import provenance
 from nightdesk.store.records import Entry

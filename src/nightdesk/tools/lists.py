@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from nightdesk.errors import UsageError
+from nightdesk.language.text import clip
 from nightdesk.memory.lists import ListFile
-from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
 from nightdesk.tools.list_adding import add, due_day
 from nightdesk.tools.list_ticking import finish

@@ -12,12 +12,12 @@ from nightdesk.agenda.presence import NO_SCHEDULER, scheduler_is_running
 from nightdesk.agenda.runs import Runs
 from nightdesk.agenda.schedules import spell
 from nightdesk.agenda.when.moving import read_move
-from nightdesk.agenda.when.questions import JUST_CHANGED, OPEN_QUESTION, Answers, Unclear
-from nightdesk.agenda.when.reading import Reading, read_said
+from nightdesk.agenda.when.questions import Answers, Unclear
 from nightdesk.agenda.when.replies import as_a_time, read_time
+from nightdesk.agenda.when.requests import ReminderRequest, read_said
 from nightdesk.agenda.when.sentence import split_request, times_in
 from nightdesk.errors import UsageError
-from nightdesk.memory.words import clip
+from nightdesk.language.text import clip
 from nightdesk.privacy.labels import Labelled, derive, fixed
 from nightdesk.tools.reminder_choice import NO_MATCH, find_reminder, naming_words, owners_jobs
 from nightdesk.tools.tool import Context, NothingFits, Topic
@@ -45,8 +45,8 @@ def set_routine(context: Context, when: str, request: str) -> Labelled:
 
 def await_answer(context: Context, request: Labelled, options: Sequence[str] = ()) -> None:
     """Keeps the request, so that the next message may complete it."""
-    asked = {"chosen": context.chosen, "options": list(options), "at": context.change.clock.now().timestamp()}
-    context.desk.mind.state.write(OPEN_QUESTION, [request.to_json() | asked])
+    asked = {"chosen": list(context.chosen), "options": list(options), "at": context.change.clock.now().timestamp()}
+    context.conversation.open_question = [request.to_json() | asked]
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def _taking_a_time_next(context: Context, request: str) -> Iterator[None]:
         raise
 
 
-def _reading(context: Context, when: str, task: str) -> Reading:
+def _reading(context: Context, when: str, task: str) -> ReminderRequest:
     """The time comes from `when` alone. If `task` says it again, it is left out there."""
     said = read_time(when)
     with suppress(Unclear):
@@ -110,7 +110,7 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
         raise NothingFits(NO_MATCH)  # "that" is an event or an item
     answers = Answers(context.chosen)
     try:
-        job = find_reminder(mind, which, answers, topic, action == "resume", sure)
+        job = find_reminder(mind, lambda: context.desk.encoder, which, answers, topic, action == "resume", sure)
     except Unclear:
         context.view.seen.append(replace(fixed(""), private=True))  # the question quotes reminders
         raise
@@ -188,7 +188,5 @@ def _did(context: Context, job: Job, words: str, text: Labelled) -> Labelled:
     context.view.seen.append(text)
     context.conversation.topic = Topic("reminder", job.name)
     context.change.after(lambda: context.desk.bulletin.post("chat", receipt))
-    if context.by_owner:
-        context.desk.mind.state.write(OPEN_QUESTION, [])
-        context.desk.mind.state.write(JUST_CHANGED, True)
+    context.conversation.open_question = []
     return context.did(receipt)

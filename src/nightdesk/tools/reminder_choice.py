@@ -8,8 +8,10 @@ from nightdesk.agenda.reminders import next_time
 from nightdesk.agenda.when.phrases import Facts
 from nightdesk.agenda.when.questions import Answers
 from nightdesk.agenda.when.sentence import times_in
-from nightdesk.memory.matching import best_matches
-from nightdesk.memory.words import clip, content_words
+from nightdesk.embedding import LoadEncoder
+from nightdesk.language.text import clip
+from nightdesk.language.words import content_words
+from nightdesk.memory.matching import best_matches, best_matches_lazily
 from nightdesk.store.mind import Mind
 from nightdesk.tools.tool import NothingFits
 
@@ -45,7 +47,13 @@ def naming_words(words: str) -> set[str]:
 
 
 def find_reminder(
-    mind: Mind, words: str, answers: Answers, topic: str | None = None, paused: bool | None = None, sure: bool = False
+    mind: Mind,
+    load_encoder: LoadEncoder,
+    words: str,
+    answers: Answers,
+    topic: str | None = None,
+    paused: bool | None = None,
+    sure: bool = False,
 ) -> Job:
     """Raises NothingFits, or Unclear to ask which one.
 
@@ -60,7 +68,11 @@ def find_reminder(
     if wanted:
         found = _by_words(wanted, jobs, sure)
         telling = " ".join(word for word in words.split() if content_words(word) & (wanted - _COMMON_DEEDS))
-        if not found and not sure and (alike := best_matches(telling, [job.text for job in timed])):
+        if (
+            not found
+            and not sure
+            and (alike := best_matches_lazily(telling, [job.text for job in timed], load_encoder))
+        ):
             guesses: dict[str, Job | None] = {_option(mind, timed[at]): timed[at] for at in alike}
             found = [job] if (job := answers.choose("Do you mean this one?", guesses | {"No": None})) else []
         found = [job for job in found if job in timed] or found
@@ -80,7 +92,7 @@ def find_reminder(
 
 def _by_words(wanted: set[str], jobs: list[Job], sure: bool) -> list[Job]:
     def has(job: Job, word: str) -> bool:
-        return word in content_words(job.text) or bool(best_matches(word, [job.text], by_meaning=False))
+        return word in content_words(job.text) or bool(best_matches(word, [job.text]))
 
     telling = wanted - _COMMON_DEEDS or wanted
     shared = {job.path: {word for word in wanted if has(job, word)} for job in jobs}

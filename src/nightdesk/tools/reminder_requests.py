@@ -8,30 +8,31 @@ from datetime import datetime
 from nightdesk.agenda import reminders
 from nightdesk.agenda.when import replies
 from nightdesk.agenda.when.moving import read_move
-from nightdesk.agenda.when.questions import OPEN_QUESTION, Answers, Unclear, Unread
-from nightdesk.agenda.when.reading import read_request, read_said
+from nightdesk.agenda.when.questions import Answers, Unclear, Unread
+from nightdesk.agenda.when.requests import read_request, read_said
 from nightdesk.agenda.when.said import REPEATS
 from nightdesk.agenda.when.sentence import LONGEST_REQUEST, OPENING, split_request, times_in
 from nightdesk.errors import UsageError
+from nightdesk.language.courtesy import CAN_YOU, OPENER
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.tools import reminder_actions as actions
 from nightdesk.tools.reminder_choice import naming_words
 from nightdesk.tools.tool import Context, NothingFits
 
 _ANSWER_WITHIN = 600
-_POLITE = (
-    r"(?:(?:ok(?:ay)?|oh|no|wait|sorry|hmm+|hey|thanks?(?: you)?|great|and|also|just|please|pls|actually"
-    r"|never ?mind|on second thoughts?|(?:can|could|would|will) you|let['’]?s)\W+)*"
+_OPENING = (
+    rf"(?:(?:{OPENER}|{CAN_YOU}|no|wait|sorry|hmm+|thanks?(?: you)?|great|just|actually"
+    r"|never ?mind|on second thoughts?|let['’]?s)\W+)*"
 )
 _END = r"(?:,? (?:please|thanks))?[.!?]*"
 _NAMED = re.compile(r"\b(?:reminders?|reminding|routines?)\b|\b(?:remind|routine)-\d", re.I)
 _SNOOZE = re.compile(
-    rf"{_POLITE}(?:snooze\b(?: (?:the|that|my) reminder)?|remind me again\b(?= (?:in|at|on|tomorrow|tonight)\b)(?!.* (?:to|about|that) ))"
+    rf"{_OPENING}(?:snooze\b(?: (?:the|that|my) reminder)?|remind me again\b(?= (?:in|at|on|tomorrow|tonight)\b)(?!.* (?:to|about|that) ))"
     rf"(?P<words>.{{0,60}}?){_END}",
     re.I,
 )
 _EDIT = re.compile(
-    rf"{_POLITE}(?:(?P<cancel>cancel|(?:delete|remove|drop|scrap|get rid of|forget(?: about)?(?= (?:the|my|that) .*reminder))"
+    rf"{_OPENING}(?:(?P<cancel>cancel|(?:delete|remove|drop|scrap|get rid of|forget(?: about)?(?= (?:the|my|that) .*reminder))"
     r"|(?:stop|turn off)(?=.* (?:remind|routine|timer|alarm)| (?:send|giv|tell)ing me)|i (?:don['’]?t|do not|no longer) (?:need|want)(?= (?:the|my|that) .*reminder))"
     r"|(?P<pause>pause|suspend)|(?P<resume>resume|unpause|(?:turn|switch)(?= .* back on\W*$))"
     r"|(?P<move>move|push|shift|bring|change|reschedule|postpone|delay|make(?= (?:it|that) )))"
@@ -39,19 +40,19 @@ _EDIT = re.compile(
     re.I,
 )
 _LIST = re.compile(
-    rf"{_POLITE}(?:(?:what|which)(?: are|['’]re)?(?: all)?(?: my| the)?|(?:list|show|tell|give)(?: me)?(?: my| all| the| of)*"
+    rf"{_OPENING}(?:(?:what|which)(?: are|['’]re)?(?: all)?(?: my| the)?|(?:list|show|tell|give)(?: me)?(?: my| all| the| of)*"
     r"|(?:do i have|have i got|are there) any|any|my|)\s*(?:current |upcoming |active )?(?:reminders|routines)(?: and routines)?"
     rf"(?: (?:do i have|have i(?: got)?|did i|are(?: there)?|i have))?(?: set(?: up)?| coming up| pending)?{_END}",
     re.I,
 )
 _ASKS_TO_RECALL = re.compile(r"[ ,:]*(?:of |about )?(?:what|who|where|why|how|which|whether|if|when(?!.* to ))")
 _TO_BE_TOLD = re.compile(
-    rf"{_POLITE}(?:(?:(?:give|send|show|read) me|brief me|summari[sz]e|tell me(?! (?:to|that)\b))\b"
+    rf"{_OPENING}(?:(?:(?:give|send|show|read) me|brief me|summari[sz]e|tell me(?! (?:to|that)\b))\b"
     r"(?! an? (?:reminder|nudge|shout|buzz|prod|poke|ping|heads))(?=\W+\w)"
     r"|let me know (?=what|which|how|who)|remind me (?=what(?:['’]s| is| i have| i['’]ve)))",
     re.I,
 )
-_ADDRESS = re.compile(rf"{_POLITE}(?:(?:tell|give|send|show|remind) me|let me know)?\W*", re.I)
+_ADDRESS = re.compile(rf"{_OPENING}(?:(?:tell|give|send|show|remind) me|let me know)?\W*", re.I)
 
 
 def time_and_rest(message: str, now: datetime) -> tuple[str, str] | None:
@@ -69,7 +70,7 @@ def time_and_rest(message: str, now: datetime) -> tuple[str, str] | None:
 
 def reply_to(context: Context, just_changed: bool = False) -> str | None:
     """The reply, or None if the message is not plainly about a reminder."""
-    request, context.chosen, time = _with_answer(context)
+    request, context.chosen[:], time = _with_answer(context)
     if _LIST.fullmatch(request.text):
         context.view.seen.append(listing := actions.listing(context))
         return listing.text
@@ -87,7 +88,7 @@ def reply_to(context: Context, just_changed: bool = False) -> str | None:
     except UsageError as error:
         return str(error)
     finally:
-        context.chosen = []
+        context.chosen.clear()
 
 
 def _a_model_may_know(context: Context, text: str, question: Unclear) -> bool:
@@ -169,7 +170,7 @@ def _asks_to_be_told(text: str) -> bool:
         rest = f"{text[:start]}{text[end:].lstrip(' ,:')}"
         repeats = bool(REPEATS & said.main.keys())
         leads = _ADDRESS.fullmatch(text[:start]) and (repeats or said.has_time_of_day or "know" in text[:start].lower())
-        trails = repeats and not text[end:].strip(".!?") and re.match(rf"(?i){_POLITE}(?:give|send|brief) me", text)
+        trails = repeats and not text[end:].strip(".!?") and re.match(rf"(?i){_OPENING}(?:give|send|brief) me", text)
         # In "give me 5pm slots" the hour describes a thing.
         is_when = repeats or not re.match(r"\d", text[start:])
         return bool((leads or trails) and is_when and _TO_BE_TOLD.match(rest) and (said.has_time_of_day or leads))
@@ -200,8 +201,8 @@ def _asks_for_one(text: str) -> bool:
 def _with_answer(context: Context) -> tuple[Labelled, list[int], str | None]:
     """If the message answers our last question: the request, the options chosen, and any new words on the time."""
     mind, message = context.desk.mind, context.message
-    with mind.state.edit(OPEN_QUESTION, []) as questions:
-        asked = questions.pop() if questions else None  # a question is put only once
+    questions = context.conversation.open_question
+    asked = questions.pop() if questions else None  # a question is put only once
     if not asked or abs(mind.clock.now().timestamp() - asked["at"]) > _ANSWER_WITHIN:
         return message, [], None
     request = Labelled.from_json(asked)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from nightdesk.agenda.when.questions import JUST_CHANGED, OPEN_QUESTION
 from nightdesk.privacy.labels import Labelled
 from nightdesk.tools.tool import Context, Tool, text_spec
 
@@ -18,10 +17,9 @@ _MAY_BE_ONE = re.compile(
 
 def handle(context: Context) -> str | None:
     """The reply, or None if the message is not plainly about a reminder. It is empty if the receipts say it all."""
-    state = context.desk.mind.state
-    if just_changed := bool(state.read(JUST_CHANGED, False)):
-        state.write(JUST_CHANGED, False)
-    if not (just_changed or _MAY_BE_ONE.search(context.message.text) or state.read(OPEN_QUESTION, [])):
+    last, topic = context.conversation.last_exchange, context.conversation.topic
+    just_changed = bool(last and last.receipts and topic and topic.kind == "reminder")
+    if not (just_changed or _MAY_BE_ONE.search(context.message.text) or context.conversation.open_question):
         return None
     from nightdesk.tools.reminder_requests import reply_to
 

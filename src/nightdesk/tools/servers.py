@@ -3,21 +3,21 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from functools import lru_cache, partial
 from typing import Any
 
-import numpy as np
-
-from nightdesk.desk import Desk
-from nightdesk.embedding.encoder import Vector, encoder
+from nightdesk.embedding import LoadEncoder
 from nightdesk.errors import NightdeskError
-from nightdesk.memory.words import content_words
+from nightdesk.language.words import content_words
 from nightdesk.models.protocol import ToolSpec
 from nightdesk.notices import warn
+from nightdesk.privacy.gate.gate import Gate
 from nightdesk.privacy.gate.mcp_client import Connection
 from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.recall.vector_cache import cached_vectors
+from nightdesk.store.mind import Mind
 from nightdesk.store.settings.tools import Server
 from nightdesk.tools.tool import Context, Tool, spelt
 
@@ -30,25 +30,25 @@ _MOST_OFFERED = 4
 _ALIKE = 0.35
 
 
-def _listing(desk: Desk, server: Server) -> list[Listed]:
+def _listing(mind: Mind, gate: Gate, server: Server) -> list[Listed]:
     """Kept for a day, so that a plain turn starts no server."""
-    key, now = hashlib.sha256(repr(server).encode()).hexdigest(), desk.mind.clock.now().timestamp()
-    known: dict[str, Any] = desk.mind.state.read(_STATE, dict[str, Any]()).get(server.name, {})
+    key, now = hashlib.sha256(repr(server).encode()).hexdigest(), mind.clock.now().timestamp()
+    known: dict[str, Any] = mind.state.read(_STATE, dict[str, Any]()).get(server.name, {})
     if known.get("key") != key or not now < known["until"] <= now + _LISTED_FOR_SECONDS:
         try:
-            with closing(Connection(desk.gate, server)) as connection:
+            with closing(Connection(gate, server)) as connection:
                 known = {"tools": connection.list_tools(), "until": now + _LISTED_FOR_SECONDS}
         except NightdeskError as error:
             warn(str(error))
             known = {"tools": [], "until": now + _RETRY_SECONDS}
-        with desk.mind.state.edit(_STATE, dict[str, Any]()) as state:
+        with mind.state.edit(_STATE, dict[str, Any]()) as state:
             state[server.name] = known | {"key": key}
     return list(known["tools"])
 
 
 def _call(connection: Connection, listed: Listed, context: Context, arguments: Mapping[str, Any]) -> Labelled:
     server, sent = connection.server, context.derived(json.dumps(arguments, ensure_ascii=False))
-    if not listed["read_only"] and not context.has_read_outside:  # else the loop has just asked
+    if not listed["read_only"] and not context.needs_approval:  # else the loop has just asked
         context.require_approval(f"use {listed['name']} of the {server.name} server", spelt(arguments))
     context.desk.mind.save_so_far(context.change)  # It may read what this turn has written.
     context.change.after(connection.close)
@@ -58,26 +58,27 @@ def _call(connection: Connection, listed: Listed, context: Context, arguments: M
     return Labelled(text, server.local or judged.private or sent.private, Origin.OUTSIDE, sent.sources)
 
 
-def _fits(server: Server, listing: Sequence[Listed], listed: Listed, text: str) -> bool:
+def _fits(server: Server, closest: Callable[[str], list[tuple[Listed, float]]], listed: Listed, text: str) -> bool:
     """Some servers have dozens of tools, so a small model is offered only the few closest to the message."""
     words, name = content_words(text[:2000]), content_words(server.name)
-
-    def closeness(tool: Listed) -> float:
-        about = f"{tool['name'].replace('_', ' ')}: {tool['description'][:300]}"
-        return float(_vector(text[:1000]) @ _vector(about)) + 0.1 * len(words & content_words(about))
-
     named = (name and name <= words) or words & content_words(" ".join(server.when))
-    called_for = named or closeness(listed) >= _ALIKE
-    return bool(called_for) and listed in sorted(listing, key=closeness, reverse=True)[:_MOST_OFFERED]
+    return any(tool == listed and (named or closeness >= _ALIKE) for tool, closeness in closest(text))
 
 
-@lru_cache(256)
-def _vector(text: str) -> Vector:
-    return model.embed(text) if (model := encoder()) else np.zeros(1, np.float32)
+def _closest(mind: Mind, load_encoder: LoadEncoder, listing: Sequence[Listed], text: str) -> list[tuple[Listed, float]]:
+    """The few tools whose names and descriptions are closest to the text, each with its closeness."""
+    abouts = [f"{tool['name'].replace('_', ' ')}: {tool['description'][:300]}" for tool in listing]
+    words = content_words(text[:2000])
+    scores = [0.1 * len(words & content_words(about)) for about in abouts]
+    if encoder := load_encoder():
+        alike = cached_vectors(mind, encoder, "server tools", abouts) @ encoder.embed(text[:1000])
+        scores = [score + float(more) for score, more in zip(scores, alike, strict=True)]
+    return sorted(zip(listing, scores, strict=True), key=lambda pair: -pair[1])[:_MOST_OFFERED]
 
 
-def _tools_of(desk: Desk, server: Server) -> list[Tool]:
-    connection, listing = Connection(desk.gate, server), _listing(desk, server)
+def _tools_of(mind: Mind, gate: Gate, load_encoder: LoadEncoder, server: Server) -> list[Tool]:
+    connection, listing = Connection(gate, server), _listing(mind, gate, server)
+    closest = lru_cache(1)(partial(_closest, mind, load_encoder, listing))
     return [
         Tool(
             ToolSpec(
@@ -86,7 +87,7 @@ def _tools_of(desk: Desk, server: Server) -> list[Tool]:
                 listed["schema"],
             ),
             partial(_call, connection, listed),
-            partial(_fits, server, listing, listed),
+            partial(_fits, server, closest, listed),
             "reads" if server.local and listed["read_only"] else "sends",
             lambda call, name=listed["name"]: f"Use {name} of the {server.name} server\n{spelt(call)}",  # type: ignore[misc]
             acts=not listed["read_only"],
@@ -95,5 +96,5 @@ def _tools_of(desk: Desk, server: Server) -> list[Tool]:
     ]
 
 
-def server_tools(desk: Desk) -> list[Tool]:
-    return [tool for server in desk.mind.settings.tools.servers for tool in _tools_of(desk, server)]
+def server_tools(mind: Mind, gate: Gate, load_encoder: LoadEncoder) -> list[Tool]:
+    return [tool for server in mind.settings.tools.servers for tool in _tools_of(mind, gate, load_encoder, server)]

@@ -8,6 +8,7 @@ from pathlib import Path
 from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.store.documents import Document, Problem, parse
 from nightdesk.store.encoding import NotText, decode
+from nightdesk.store.frontmatter import with_front_matter
 from nightdesk.store.layout import MAX_FILE_BYTES, is_litter
 from nightdesk.store.mind import Mind
 
@@ -91,12 +92,8 @@ def add_skill(mind: Mind, source: Path) -> str:
     if (mind.root / "skills" / name).exists():
         raise UsageError(f"skills/{name} exists already. Delete that folder first to replace it.")
     if not document.header and not document.problems:
-        import frontmatter
-
         description = " ".join(next((entry.text for entry in document.entries), name).split())[:1024]
-        content = (
-            frontmatter.dumps(frontmatter.Post(document.body, name=name, description=description)).encode() + b"\n"
-        )
+        content = with_front_matter({"name": name, "description": description}, document.body).encode()
     with mind.change(f"Add the skill {name}") as change:
         change.write(f"skills/{name}/SKILL.md", content)
         for relative, file in beside.items():

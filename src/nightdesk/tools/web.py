@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from nightdesk.errors import NightdeskError
-from nightdesk.memory.words import clip
+from nightdesk.language.text import clip
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.tools.tool import Context, Tool, text_spec
 

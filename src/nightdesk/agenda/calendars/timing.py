@@ -8,7 +8,7 @@ from nightdesk.agenda.calendars.events import Event
 from nightdesk.agenda.period_days import DAY_FACTS, may_be_a_week_later, named_days
 from nightdesk.agenda.period_phrases import lower, time_phrases
 from nightdesk.agenda.periods import HOUR_FACTS, Period, find_period, midnight, without
-from nightdesk.agenda.when.clocks import Clock
+from nightdesk.agenda.when.clocks import TimeOfDay
 from nightdesk.agenda.when.days import moved, spell_day, with_figures_read
 from nightdesk.agenda.when.hours import USUAL_HOUR, at_clock
 from nightdesk.agenda.when.phrases import Facts
@@ -189,7 +189,7 @@ def moved_to(event: Event, text: str, now: datetime, answers: Answers) -> Event 
     return replace(event, start=start, end=start + span, all_day=False)
 
 
-def _in_same_half(clock: Clock, old_hour: int) -> Clock:
+def _in_same_half(clock: TimeOfDay, old_hour: int) -> TimeOfDay:
     """An evening event moved "to 8" is at 20:00, and a morning one moved "to 3" is at 15:00."""
     if 7 <= clock.hour <= 11:
         return clock.in_half(old_hour >= (20 if clock.hour == 11 else 17))

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
-from nightdesk.agenda.when.vocabulary import DIGIT_WORD, NUMBER_WORD, SMALL, either, number
+from nightdesk.agenda.when.vocabulary import DIGIT_WORD, NUMBER_WORD, either, number
+from nightdesk.language.dates import NUMBERS
 
-HOUR_WORD = either(SMALL[1:13]) + r"\b"
+HOUR_WORD = either(NUMBERS[1:13]) + r"\b"
 NAMED = r"(?:(?:12(?::00)? |twelve )?(?:noon|mid-?day|midnight))\b"
 HOUR = rf"(?:\d\d?(?!\d)|{HOUR_WORD})"
 MERIDIEM = r"(?:\s?[ap]\.\s?m\b\.?|\s?[ap]m\b|(?<=\d)[ap]\b)"
@@ -42,7 +43,7 @@ MAY_BE_EARLY = re.compile(r"\b(flight|airport|taxi|run|running|jog|gym|shift)\b"
 
 
 @dataclass(frozen=True)
-class Clock:
+class TimeOfDay:
     """`hour` is as it was said; `shift` holds the minutes, negative for "ten to"."""
 
     hour: int
@@ -55,14 +56,14 @@ class Clock:
     def minutes(self) -> int:
         return (self.hour * 60 + self.shift) % 1440
 
-    def in_half(self, afternoon: bool) -> "Clock":
+    def in_half(self, afternoon: bool) -> "TimeOfDay":
         return replace(self, hour=self.hour % 12 + 12 * afternoon, settled=True)
 
     def __str__(self) -> str:
         return f"{self.minutes // 60:02}:{self.minutes % 60:02}"
 
 
-def read_clock(text: str) -> Clock:
+def read_clock(text: str) -> TimeOfDay:
     """Raises ValueError for a time that no clock shows."""
     meridiem = re.search(rf"{MERIDIEM}$", text)
     bare = re.sub(rf"{OCLOCK}|{MERIDIEM}$", "", text).strip()
@@ -70,7 +71,9 @@ def read_clock(text: str) -> Clock:
     named = re.search("noon|mid-?day|midnight", bare)
     if hour > 24 or abs(shift) > 59 or (hour == 24 and shift > 0):
         raise ValueError(f"“{text}” is not a time of day")
-    clock = Clock(hour % 24, shift, bool(whole_day or named or not 0 < hour <= 12), bool(re.match(r"\d+[:.]", bare)))
+    clock = TimeOfDay(
+        hour % 24, shift, bool(whole_day or named or not 0 < hour <= 12), bool(re.match(r"\d+[:.]", bare))
+    )
     if hour == 24 or "midnight" in bare:
         return replace(clock, hour=0, midnight=True)
     if meridiem and hour > 12 and "a" in meridiem[0]:
@@ -94,19 +97,19 @@ def _hour_and_shift(text: str) -> tuple[int, int, bool]:
     return number(hour), number(minutes_said[0]) if minutes_said else 0, False
 
 
-def in_part_of_day(clock: Clock, part: str) -> Clock:
+def in_part_of_day(clock: TimeOfDay, part: str) -> TimeOfDay:
     """Raises ValueError when the two disagree, as in "tomorrow morning at 8pm"."""
     small_hours = part == "night" and (clock.hour == 12 or clock.hour < 5)
     lunch = part == "lunch" and clock.hour == 11
     placed = clock if clock.settled else clock.in_half(part != "morning" and not small_hours and not lunch)
     if part == "evening" and clock.hour == 12 and not clock.settled:
-        return Clock(0, clock.shift, settled=True, midnight=True)
+        return TimeOfDay(0, clock.shift, settled=True, midnight=True)
     if (part == "morning" and placed.hour > 12) or (part in ("afternoon", "evening") and 0 < placed.hour < 12):
         raise ValueError(f"{placed} is not in the {part}")
     return placed
 
 
-def by_habit(clock: Clock, task: str) -> Clock | None:
+def by_habit(clock: TimeOfDay, task: str) -> TimeOfDay | None:
     """A bare hour in waking hours: 7 to 11 in the morning, 12 to 6 after noon. None where that is a toss-up."""
     morning, evening = MORNING_TASK.search(task.lower()), EVENING_TASK.search(task.lower())
     opens_the_day = clock.hour >= 6 and clock.in_digits and _DAY_AHEAD.search(task.lower())

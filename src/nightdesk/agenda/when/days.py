@@ -6,7 +6,8 @@ from datetime import date, timedelta
 
 from nightdesk.agenda.when.phrases import LAST_DAY, LAST_WORKING_DAY, Facts
 from nightdesk.agenda.when.questions import Answers, Unclear
-from nightdesk.agenda.when.vocabulary import MONTH_NAMES, Length
+from nightdesk.agenda.when.vocabulary import Length
+from nightdesk.language.dates import MONTHS
 
 CALENDAR_FACTS = {"monthdays", "figures", "nth", "month"}
 DAY_FACTS = CALENDAR_FACTS | {"day", "weekdays", "week", "offset", "months_on", "years_on"}
@@ -32,7 +33,7 @@ def with_figures_read(facts: Facts, answers: Answers) -> Facts:
         return facts
     if not facts["figures"] or {"month", "monthdays"} & facts.keys():
         raise Unclear("That date is not in the calendar. Which day do you mean?")
-    options = {f"{day} {MONTH_NAMES[month - 1].title()}": (day, month) for day, month in facts["figures"]}
+    options = {f"{day} {MONTHS[month - 1].title()}": (day, month) for day, month in facts["figures"]}
     day, month = answers.choose("Which date do you mean?", options)
     return {key: value for key, value in facts.items() if key != "figures"} | {"monthdays": (day,), "month": month}
 

@@ -3,31 +3,31 @@
 from datetime import date, datetime, time, timedelta
 
 from nightdesk.agenda.schedules import instant
-from nightdesk.agenda.when.clocks import EVENING_TASK, MORNING_TASK, Clock, by_habit, in_part_of_day
+from nightdesk.agenda.when.clocks import EVENING_TASK, MORNING_TASK, TimeOfDay, by_habit, in_part_of_day
 from nightdesk.agenda.when.phrases import Facts
 from nightdesk.agenda.when.questions import Answers
 
 USUAL_HOUR = {None: 9, "morning": 9, "lunch": 12, "afternoon": 15, "evening": 18, "night": 20}
 
 
-def at_clock(day: date, clock: Clock, now: datetime) -> datetime:
+def at_clock(day: date, clock: TimeOfDay, now: datetime) -> datetime:
     """A time that the clocks skip becomes the real time that follows it."""
     return instant(datetime.combine(day, time(*divmod(clock.minutes, 60)), now.tzinfo)).astimezone(now.tzinfo)
 
 
-def first_day_for(clock: Clock, now: datetime) -> date:
+def first_day_for(clock: TimeOfDay, now: datetime) -> date:
     return now.date() + timedelta(instant(at_clock(now.date(), clock, now)) <= instant(now))
 
 
-def hours_of(facts: Facts, task: str, now: datetime, answers: Answers, soonest: bool = False) -> list[Clock]:
+def hours_of(facts: Facts, task: str, now: datetime, answers: Answers, soonest: bool = False) -> list[TimeOfDay]:
     """With `soonest`, a bare hour that has passed this morning means this evening."""
     part = facts.get("part")
     if "clocks" not in facts:
         same = "same_time" in facts
-        return [Clock(now.hour, now.minute, True) if same else Clock(USUAL_HOUR[part], 0, True)]
+        return [TimeOfDay(now.hour, now.minute, True) if same else TimeOfDay(USUAL_HOUR[part], 0, True)]
     if part:
         return [in_part_of_day(clock, part) for clock in facts["clocks"]]
-    clocks: list[Clock] = []
+    clocks: list[TimeOfDay] = []
     for clock in facts["clocks"]:
         settled = clock if clock.settled else _settle(clock, task, now, answers, soonest, "day" in facts)
         if clocks and not clock.settled and settled.minutes <= clocks[-1].minutes:
@@ -36,7 +36,7 @@ def hours_of(facts: Facts, task: str, now: datetime, answers: Answers, soonest: 
     return clocks
 
 
-def _settle(clock: Clock, task: str, now: datetime, answers: Answers, soonest: bool, today: bool) -> Clock:
+def _settle(clock: TimeOfDay, task: str, now: datetime, answers: Answers, soonest: bool, today: bool) -> TimeOfDay:
     early, late = clock.in_half(False), clock.in_half(True)
     usual = by_habit(clock, task)
     if soonest and first_day_for(early, now) > now.date():

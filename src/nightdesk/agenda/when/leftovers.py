@@ -7,13 +7,14 @@ from nightdesk.agenda.when.clauses import report_in
 from nightdesk.agenda.when.clocks import PLAIN_CLOCK
 from nightdesk.agenda.when.questions import Unclear, Unread
 from nightdesk.agenda.when.said import Said
-from nightdesk.agenda.when.vocabulary import DAY_NAMES, FRACTION, MONTH_NAMES, NUMBER, UNIT, either
+from nightdesk.agenda.when.vocabulary import FRACTION, NUMBER, UNIT, either
 from nightdesk.agenda.when.zones import find_zone
+from nightdesk.language.dates import MONTHS, WEEKDAYS
 
 # "The 18:05 train", "tickets for Saturday"; but not "the Monday after Easter".
 DESCRIBES = re.compile(
     rf"(?:\b(?:the|my|our|your|his|her|their|an?)|['’]s) (?:{PLAIN_CLOCK}|{NUMBER}[ -](?:minute|hour|day|week|month|year))"
-    rf" (?!(?:after|before|of|from|later|ahead|in|on|at|to)\b)(?=[a-z])|\bfor {either(DAY_NAMES)}$"
+    rf" (?!(?:after|before|of|from|later|ahead|in|on|at|to)\b)(?=[a-z])|\bfor {either(WEEKDAYS)}$"
     r"|\bgood (?:morning|night)\b"
 )
 DANGLING = re.compile(
@@ -28,7 +29,7 @@ ALTERS = re.compile(
     r"|all (?:week|month|year)|from now on|(?<=, )(?:actually|no wait|i mean|make (?:it|that)) .*)"
 )
 TIME_LIKE = re.compile(
-    rf"\b(?:(?<!the )(?<!my )(?<!our )(?<!about ){either(DAY_NAMES + [name for name in MONTH_NAMES if name not in ('may', 'march')])}(?!['’]s)s?"
+    rf"\b(?:(?<!the )(?<!my )(?<!our )(?<!about ){either([name for name in WEEKDAYS + MONTHS if name not in ('may', 'march')])}(?!['’]s)s?"
     rf"|(?<!about )(?:next|this|following|coming|last|few|several|(?<!for ){NUMBER}) (?:{UNIT}|weekend)|weekend|o['’]?clock|\d+[:/]\d+"
     r"|(?:on|at|by|in|over|during|after|before) (?:my |the |\w+['’]s )?(?:christmas|xmas|easter|thanksgiving|payday|birthday"
     r"|anniversary|new year\S*|spring|summer|autumn|fall|winter|holidays?|(?:first |last )?day of)"
@@ -41,12 +42,12 @@ VAGUE_HOUR = re.compile(
 )
 # Straight after a time, or straight before one, these may be a part of it that was not understood.
 GOES_ON = re.compile(
-    rf" ?[/:+-]\d| (?:(?:and |or |of |point )?(?:a )?(?:{NUMBER}|{FRACTION}|hundred|thousand)|{UNIT}|{either(MONTH_NAMES)})(?!\w)"
+    rf" ?[/:+-]\d| (?:(?:and |or |of |point )?(?:a )?(?:{NUMBER}|{FRACTION}|hundred|thousand)|{UNIT}|{either(MONTHS)})(?!\w)"
 )
 LEADS_IN = re.compile(
     rf"(?:\d[/:,.t-]|\b(?:hundred|thousand|point)(?: and)? |\b{NUMBER} (?:and|or)(?: a)? |\d[/ -]\d+ )$"
 )
-OFTEN_MISSPELT = [*DAY_NAMES, "tomorrow", "tonight", "weekdays", "february", "september"]
+OFTEN_MISSPELT = [*WEEKDAYS, "tomorrow", "tonight", "weekdays", "february", "september"]
 
 
 def check_edges(text: str, start: int, end: int) -> None:

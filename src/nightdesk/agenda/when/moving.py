@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from nightdesk.agenda.schedules import At, Cron, Schedule, instant, spell
-from nightdesk.agenda.when.clocks import Clock
+from nightdesk.agenda.when.clocks import TimeOfDay
 from nightdesk.agenda.when.days import DAY_FACTS, moved, spell_day
 from nightdesk.agenda.when.hours import at_clock, hours_of
 from nightdesk.agenda.when.phrases import Facts, on_date
 from nightdesk.agenda.when.questions import Answers, Unclear
-from nightdesk.agenda.when.reading import read_said
 from nightdesk.agenda.when.repeating import time_fields, weekday_field
 from nightdesk.agenda.when.replies import as_a_time
+from nightdesk.agenda.when.requests import read_said
 from nightdesk.agenda.when.said import REPEATS, Said
 from nightdesk.agenda.when.sentence import LONGEST_REQUEST, times_in
 from nightdesk.agenda.when.vocabulary import LENGTH, Length, length
@@ -105,7 +105,7 @@ def moved_schedule(old: Schedule, due: datetime, move: Move, task: str, now: dat
 
 def _hour(facts: Facts, due: datetime, now: datetime, answers: Answers) -> Facts:
     """Keeps the old hour if none is said, and gives a bare hour the half of the day that the old one suggests."""
-    old = Clock(due.hour, due.minute, True)
+    old = TimeOfDay(due.hour, due.minute, True)
     if "clocks" not in facts:
         counted = facts.get("offset") or facts.get("repeat") or Length()
         fits = "part" not in facts or due.hour in _HOURS_OF_PART.get(facts["part"], ())

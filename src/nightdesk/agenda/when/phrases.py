@@ -7,7 +7,16 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
-from nightdesk.agenda.when.clocks import ANY_CLOCK, LOOSE, MERIDIEM, MILITARY, OCLOCK, PLAIN_CLOCK, Clock, read_clock
+from nightdesk.agenda.when.clocks import (
+    ANY_CLOCK,
+    LOOSE,
+    MERIDIEM,
+    MILITARY,
+    OCLOCK,
+    PLAIN_CLOCK,
+    TimeOfDay,
+    read_clock,
+)
 from nightdesk.agenda.when.vocabulary import (
     AND,
     DAY_STEM,
@@ -104,7 +113,7 @@ def _iso(match: re.Match[str]) -> Facts:
     moment, absolute = datetime.fromisoformat(match[1].upper()), {}
     if moment.tzinfo:
         moment, absolute = moment.astimezone(UTC), {"zone": find_zone("utc"), "absolute": True}
-    return on_date(moment) | {"clocks": (Clock(moment.hour, moment.minute, True),)} | absolute
+    return on_date(moment) | {"clocks": (TimeOfDay(moment.hour, moment.minute, True),)} | absolute
 
 
 def _number_after_a_day(match: re.Match[str]) -> Facts | None:

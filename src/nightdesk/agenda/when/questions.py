@@ -6,8 +6,6 @@ from typing import TypeVar
 from nightdesk.errors import UsageError
 
 T = TypeVar("T")
-OPEN_QUESTION = "open-question"  # the run state that holds the last one put in chat
-JUST_CHANGED = "reminder-just-changed"  # whether the last turn did so, and "no, 5:30" can mean nothing else
 
 
 class Unclear(UsageError):

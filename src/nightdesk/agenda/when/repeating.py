@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
 
 from nightdesk.agenda.schedules import Cron, Every, Schedule, instant
-from nightdesk.agenda.when.clocks import Clock
+from nightdesk.agenda.when.clocks import TimeOfDay
 from nightdesk.agenda.when.days import CALENDAR_FACTS, DAY_FACTS, moved, named_day, with_figures_read
 from nightdesk.agenda.when.hours import at_clock, first_day_for, hours_of
 from nightdesk.agenda.when.phrases import LAST_WORKING_DAY, Facts
@@ -121,7 +121,7 @@ def _within_a_day(facts: Facts, begins: Facts, repeat: Length, task: str, now: d
     if "window" in facts or days != WEEK or "on_the_hour" in facts:
         if "clocks" in facts or (days != WEEK and "habit" not in facts and "skipped" not in facts):
             raise Unclear(NO_SUCH_RULE)
-        window = facts.get("window", (Clock(0, 0, True), Clock(23, 59, True)))
+        window = facts.get("window", (TimeOfDay(0, 0, True), TimeOfDay(23, 59, True)))
         opens, closes = (clock.minutes for clock in hours_of({"clocks": window}, "", now, answers))
         minutes = [minute % 1440 for minute in range(opens, closes + 1 + 1440 * (closes < opens), step)]
         if step < 60 and minutes[-1] == closes and closes % 60 == opens % 60:
@@ -158,7 +158,7 @@ def _ending(
     if ends.keys() & DAY_FACTS == {"week"}:
         ends = ends | {"weekdays": {6}}
     dated = bool(DAY_FACTS & ends.keys())
-    clock = hours_of(ends, task, now, answers, soonest=not dated)[0] if "clocks" in ends else Clock(23, 59, True)
+    clock = hours_of(ends, task, now, answers, soonest=not dated)[0] if "clocks" in ends else TimeOfDay(23, 59, True)
     day = named_day(ends | {"anchor": True}, now.date(), now.date(), answers) if dated else first_day_for(clock, now)
     return at_clock(day, clock, now)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from nightdesk.agenda.when.questions import Unclear
-from nightdesk.agenda.when.reading import read_request
+from nightdesk.agenda.when.requests import read_request
 from nightdesk.agenda.when.said import DATE_FACTS, REPEATS, Said
 from nightdesk.agenda.when.sentence import OPENING, request_parts, split_request, times_in
 

@@ -11,10 +11,11 @@ from nightdesk.agenda.when.phrases import Phrase, phrase_at
 from nightdesk.agenda.when.questions import Unclear
 from nightdesk.agenda.when.said import DATE_FACTS, REPEATS, Said
 from nightdesk.agenda.when.vocabulary import NUMBER, Length
+from nightdesk.language.courtesy import CAN_YOU, OPENER
 
 LONGEST_REQUEST = 1000
 OPENING = re.compile(
-    r"(?:(?:hey|hi|ok|okay|please|pls|also|and|oh|just|nightdesk|(?:can|could|would|will) you"
+    rf"(?:(?:{OPENER}|{CAN_YOU}|just|nightdesk"
     r"|(?:don['’]?t forget|remember|be sure|i need you|i want you) to)\b[ ,]*)*"
     r"(?:(?:remind ?|ping |nudge |alert |notify |buzz |prod |poke )(?:me|us)(?: again)?|^remind\b(?= (?:at|in|on|to)\b)"
     r"|i (?:need|want|would like) to be reminded|(?P<wake>wake me(?: up)?)"

@@ -1,38 +1,30 @@
 """English words for numbers, days, months and lengths of time, as patterns with their readers."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-).split()
-TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-RANKS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
-    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-).split()
+from nightdesk.language.dates import MONTHS, NUMBERS, ORDINALS, TENS, WEEKDAYS
+
 VALUES = (
-    {word: value for value, word in enumerate(SMALL)}
+    {word: value for value, word in enumerate(NUMBERS)}
     | {word: 10 * value for value, word in enumerate(TENS, 2)}
-    | {word: value for value, word in enumerate(RANKS, 1)}
+    | {word: value for value, word in enumerate(ORDINALS, 1)}
     | {"thirtieth": 30, "oh": 0, "o": 0}
 )
-DAY_NAMES = "monday tuesday wednesday thursday friday saturday sunday".split()
-MONTH_NAMES = "january february march april may june july august september october november december".split()
 
 
-def either(words: list[str]) -> str:
+def either(words: Iterable[str]) -> str:
     return "(?:" + "|".join(sorted(words, key=len, reverse=True)) + ")"
 
 
-DIGIT_WORD = either(SMALL[1:10])
-NUMBER_WORD = rf"(?:{either(TENS)}(?:[ -]{DIGIT_WORD})?|{either(SMALL[1:])})\b"
+DIGIT_WORD = either(NUMBERS[1:10])
+NUMBER_WORD = rf"(?:{either(TENS)}(?:[ -]{DIGIT_WORD})?|{either(NUMBERS[1:])})\b"
 NUMBER = rf"(?:\d{{1,4}}(?!\d)|{NUMBER_WORD})"
-ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|(?:twenty|thirty)[ -]{either(RANKS[:9])}|thirtieth|{either(RANKS)})\b"
-DAY_STEM = r"(?:monday|tuesday|wednesday|thursday|friday|saturday|sunday|mon|tues?|weds?|thurs?|thu|fri|sat|sun)"
+ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|(?:twenty|thirty)[ -]{either(ORDINALS[:9])}|thirtieth|{either(ORDINALS)})\b"
+DAY_STEM = rf"(?:{'|'.join(WEEKDAYS)}|mon|tues?|weds?|thurs?|thu|fri|sat|sun)"
 WEEKDAY = rf"{DAY_STEM}\b\.?"
-MONTH = rf"{either(MONTH_NAMES + [name[:3] for name in MONTH_NAMES] + ['sept'])}\b\.?"
+MONTH = rf"{either([*MONTHS, *(name[:3] for name in MONTHS), 'sept'])}\b\.?"
 AND = r"(?:\s*,\s*(?:and |& )?| and |\s*[&/+]\s*)"
 THROUGH = r"(?:\s*[-–—]\s*| (?:to|through|thru|till|until) )"
 WORKING = r"(?:working|business|work|week)[ -]?"
@@ -61,11 +53,11 @@ def year(text: str) -> int:
 
 
 def weekday(text: str) -> int:
-    return [name[:3] for name in DAY_NAMES].index(text[:3])
+    return [name[:3] for name in WEEKDAYS].index(text[:3])
 
 
 def month(text: str) -> int:
-    return [name[:3] for name in MONTH_NAMES].index(text[:3]) + 1
+    return [name[:3] for name in MONTHS].index(text[:3]) + 1
 
 
 def weekdays(text: str) -> frozenset[int]:

@@ -39,7 +39,7 @@ def _show(call: Call, when: str) -> None:
         raise UsageError(
             f"“{when}” is not a day or a period. Try “Friday”, “next week” or “3 to 5 May”, or use --find."
         )
-    shown = view(Diary(call.mind, call.desk.gate), when, call.args.find, most=sys.maxsize)
+    shown = view(Diary(call.mind, call.desk.gate), lambda: call.desk.encoder, when, call.args.find, most=sys.maxsize)
     data = {
         "start": shown.period and shown.period.start,
         "end": shown.period and shown.period.end,
@@ -59,7 +59,7 @@ def _edit(call: Call, action: str, title: str) -> None:
     with call.mind.change(f"{action.title()} an event") as change:
         event, receipt = _asking(
             call,
-            lambda chosen: Editor(call.mind, call.desk.gate, change, Answers(chosen)).edit(
+            lambda chosen: Editor(call.mind, call.desk.gate, lambda: call.desk.encoder, change, Answers(chosen)).edit(
                 action, title, call.args.when
             ),
         )

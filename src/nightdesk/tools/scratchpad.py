@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from nightdesk.errors import NightdeskError
+from nightdesk.language.text import clip
+from nightdesk.language.words import content_words
 from nightdesk.memory.entries import remove_entry
-from nightdesk.memory.notes import add_note, open_notes
-from nightdesk.memory.words import clip, content_words
+from nightdesk.memory.scratchpad import add_note, open_notes
 from nightdesk.privacy.labels import Labelled, derive, fixed
 from nightdesk.tools.tool import Context, Tool, text_spec
 

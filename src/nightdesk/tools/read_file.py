@@ -52,7 +52,7 @@ def _is_staged(context: Context, path: str) -> bool:
 def _by_name(context: Context, name: str) -> str:
     from nightdesk.tools.note_names import files_named
 
-    paths = files_named(context.desk.recall, name)
+    paths = files_named(context.desk.recall, lambda: context.desk.encoder, name)
     if not paths:
         raise NothingFits(f"I found no note or document for {name!r}.")
     if len(paths) > _MOST_CHOICES:

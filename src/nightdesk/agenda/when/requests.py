@@ -17,17 +17,17 @@ ONLY_WHEN_REPEATING = {"window", "skipped", "lasting", "on_the_hour"}
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReminderRequest:
     task: str
     schedule: Schedule
 
 
-def read_request(request: str, now: datetime, chosen: Sequence[int] = ()) -> Reading:
+def read_request(request: str, now: datetime, chosen: Sequence[int] = ()) -> ReminderRequest:
     """Raises Unclear with a question; `chosen` holds the answers to earlier ones, counted from 0."""
     return read_said(*split_request(request), now, Answers(chosen))
 
 
-def read_said(task: str, said: Said, now: datetime, answers: Answers) -> Reading:
+def read_said(task: str, said: Said, now: datetime, answers: Answers) -> ReminderRequest:
     """The same, for a request that is already parted."""
     if "impossible" in said.main:
         raise Unclear(f"{said.main['impossible']}. When should I remind you?")
@@ -47,7 +47,7 @@ def read_said(task: str, said: Said, now: datetime, answers: Answers) -> Reading
     if not upcoming:
         when = spell(schedule.rule.moment) if isinstance(schedule.rule, At) else "The last of those times"
         raise Unclear(f"{when} has already passed. When should I remind you?")
-    return Reading(task, schedule)
+    return ReminderRequest(task, schedule)
 
 
 def _once(said: Said, task: str, now: datetime, owners_today: date, answers: Answers) -> datetime:
