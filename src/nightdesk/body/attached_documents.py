@@ -8,13 +8,13 @@ from pathlib import Path
 from nightdesk.desk import Desk
 from nightdesk.embedding.encoder import Encoder
 from nightdesk.errors import NightdeskError
-from nightdesk.memory.words import content_words
+from nightdesk.language.words import content_words
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.sources import provenance
 from nightdesk.sources.formats import Unreadable, has_suffix
 from nightdesk.sources.places import ATTACHED
-from nightdesk.sources.reading import check_size, extract
+from nightdesk.sources.reader import check_size, extract
 from nightdesk.store.files import read_bytes
 from nightdesk.store.records import Entry
 from nightdesk.store.writing import Change

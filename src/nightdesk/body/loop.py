@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from nightmodels.protocol import Model, ModelError
-
 from nightdesk.agenda.approvals import Action, Approvals, Asker
 from nightdesk.body import extras, routines
 from nightdesk.body.commands import ACTS
@@ -17,6 +15,7 @@ from nightdesk.body.task_memories import TaskMemories
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, PrivacyRefusal
 from nightdesk.memory.strength import Strength
+from nightdesk.models.protocol import Model, ModelError
 from nightdesk.models.registry import Models
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.privacy.secrets import mask

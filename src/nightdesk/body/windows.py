@@ -1,7 +1,6 @@
 """Lists the windows on screen through X11. On other systems the list is empty."""
 
 import io
-import os
 import time
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ import psutil
 
 from nightdesk.body.display import ON_X11
 from nightdesk.body.geometry import Box, Placement
+from nightdesk.caller import caller_environment
 
 _ANY_TYPE = 0
 _VIEWABLE = 2
@@ -117,7 +117,7 @@ class Windows:
 
     def _own_terminal(self) -> int | None:
         """The window that this program prints to. Its text is not the task's, and its prompts are the owner's."""
-        if (given := os.environ.get("WINDOWID", "")).isdigit() and any(w.id == int(given) for w in self.stack()):
+        if (given := caller_environment().get("WINDOWID", "")).isdigit() and any(w.id == int(given) for w in self.stack()):
             return int(given)
         window = self.focused()
         ancestors = {process.pid for process in psutil.Process().parents()}

@@ -21,7 +21,7 @@ from nightdesk.forget.redact import (
     text_of,
 )
 from nightdesk.forget.target import Target
-from nightdesk.memory.words import content_words
+from nightdesk.language.words import content_words
 from nightdesk.notices import progress
 from nightdesk.privacy.corrections import wording
 from nightdesk.privacy.labels import Origin, origin_of

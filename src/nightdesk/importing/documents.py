@@ -6,7 +6,7 @@ from nightdesk.importing.pending_import import PendingImport
 from nightdesk.importing.source import SourceFile
 from nightdesk.sources.formats import MARKDOWN, Unreadable, has_suffix
 from nightdesk.sources.places import IMPORTED
-from nightdesk.sources.reading import check_size, extract
+from nightdesk.sources.reader import check_size, extract
 
 
 def is_document(name: str) -> bool:

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 
+from nightdesk.language.dates import is_calendar_word
+from nightdesk.language.statements import statement_words
 from nightdesk.memory.categories import category_for
 from nightdesk.memory.entries import add_entry, remove_entry
 from nightdesk.memory.facts import ARCHIVE, restore_fact
 from nightdesk.privacy.labels import Labelled, Origin, derive
-from nightdesk.sleep.words import content_words, is_calendar_word
 from nightdesk.store.documents import Entry
 from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
@@ -49,5 +50,5 @@ def _summary_line(topic: str, entries: list[Entry]) -> Labelled:
 
 def _keyword(text: str) -> str:
     """A name or a long word. The first is usually the verb, which tells least."""
-    words = [word for word in content_words(text) if word.isalpha() and not is_calendar_word(word)]
+    words = [word for word in statement_words(text) if word.isalpha() and not is_calendar_word(word)]
     return max(words[1:] or words, key=lambda word: len(word) + 5 * word[0].isupper(), default="")

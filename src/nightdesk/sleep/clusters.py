@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from nightdesk.embedding.encoder import Vector
+from nightdesk.language.dates import is_calendar_word
+from nightdesk.language.statements import statement_words, term_of, terms
 from nightdesk.recall.specialists import centroid
-from nightdesk.sleep.words import content_words, is_calendar_word, stem, terms
 
 BELONGS_FROM = 0.55
 _NEIGHBOURS_FROM = 0.38
@@ -34,7 +35,7 @@ def marking_words(members: Sequence[str], everything: Sequence[str]) -> list[str
     """Words that many members hold and little else does, the commonest first. With none, it is no topic."""
     inside = Counter(term for text in members for term in terms(text))
     overall = Counter(term for text in everything for term in terms(text))
-    spellings = {stem(word): word.lower() for text in reversed(members) for word in content_words(text)}
+    spellings = {term_of(word): word.lower() for text in reversed(members) for word in statement_words(text)}
     marking = [
         term
         for term, count in sorted(inside.items(), key=lambda item: (-item[1], -len(item[0]), item[0]))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from nightdesk.language.statements import names
+from nightdesk.language.words import negations
 from nightdesk.memory.categories import FALLBACK
 from nightdesk.memory.entries import replace_entry, set_meta
 from nightdesk.memory.facts import NEWS, add_fact
@@ -13,7 +15,6 @@ from nightdesk.sleep.fact_editor import FactEditor, checksum, is_ours
 from nightdesk.sleep.headings import headings_for
 from nightdesk.sleep.importance import importance
 from nightdesk.sleep.picking.picker import KEEP_FROM, Pick
-from nightdesk.sleep.words import names, negations
 from nightdesk.store.documents import Entry
 
 _MAX_SOURCES = 12

@@ -1,8 +1,8 @@
 """The `related:` links between facts, which recall follows."""
 
+from nightdesk.language.statements import names
 from nightdesk.memory.entries import set_meta
 from nightdesk.sleep.fact_editor import FactEditor, is_ours
-from nightdesk.sleep.words import names
 from nightdesk.store.documents import Entry
 
 _MAX_LINKS = 3

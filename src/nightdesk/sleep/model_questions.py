@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from nightmodels.prompts import prompt
-
+from nightdesk.models.prompts import prompt
 from nightdesk.models.registry import Models
 from nightdesk.privacy.labels import Labelled
 from nightdesk.store.mind import Mind

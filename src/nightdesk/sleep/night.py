@@ -6,7 +6,7 @@ from contextlib import suppress
 from nightdesk.agenda.inbox import Inbox
 from nightdesk.desk import Desk
 from nightdesk.memory.logs import log_path
-from nightdesk.memory.shrinkage import shrink_warning
+from nightdesk.memory.shrinkage import take_shrink_warning
 from nightdesk.memory.strength import STATE as STRENGTH_STATE
 from nightdesk.privacy.labels import fixed
 from nightdesk.sleep.decisions import LOCK, Decisions
@@ -91,7 +91,7 @@ def sleep(desk: Desk, should_yield: Callable[[], bool] = lambda: False) -> Sleep
 
 
 def _warn_if_memory_shrank(mind: Mind, inbox: Inbox, report: SleepReport) -> None:
-    if warning := shrink_warning(mind):
+    if warning := take_shrink_warning(mind):
         inbox.deliver("sleep", fixed(warning))
         report.remarks.append(warning)
 

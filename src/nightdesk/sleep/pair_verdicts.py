@@ -1,11 +1,13 @@
 """Asks a model whether a new fact and its nearest neighbour are related, the same or in conflict. Code checks each verdict."""
 
+from nightdesk.language.statements import adds_only_grammar
+from nightdesk.language.text import plain
+from nightdesk.language.words import negations
 from nightdesk.memory.entries import replace_entry
 from nightdesk.privacy.labels import Labelled, Origin, derive
 from nightdesk.sleep.fact_editor import FactEditor, checksum, is_ours
 from nightdesk.sleep.links import link
 from nightdesk.sleep.model_questions import ask_about_list, has_model
-from nightdesk.sleep.words import adds_only_grammar, negations, plain
 from nightdesk.store.documents import Entry
 
 _PAIRS = 4

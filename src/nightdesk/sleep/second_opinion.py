@@ -3,6 +3,9 @@
 import re
 from dataclasses import replace
 
+from nightdesk.language.statements import adds_only_grammar, statement_words, term_of, terms
+from nightdesk.language.text import plain
+from nightdesk.language.words import negations
 from nightdesk.privacy.labels import fixed
 from nightdesk.sleep.change.compare import statement
 from nightdesk.sleep.fact_editor import FactEditor
@@ -10,7 +13,6 @@ from nightdesk.sleep.filing import FactCandidate
 from nightdesk.sleep.head.prediction import Head
 from nightdesk.sleep.model_questions import ask_about_list, has_model, skip_until_tomorrow
 from nightdesk.sleep.picking.picker import KEEP_FROM
-from nightdesk.sleep.words import adds_only_grammar, content_words, negations, plain, stem, terms
 
 _BATCH = 4
 # Put among the real lines. A model that takes one for a fact cannot judge the doubtful ones either.
@@ -64,7 +66,7 @@ def _is_faithful(tidied: str, quote: str, head: Head) -> bool:
     new, old = statement(tidied, head), statement(quote, head)
     return (
         tidied[:1].isupper()
-        and list(map(stem, content_words(tidied))) == list(map(stem, content_words(quote)))
+        and list(map(term_of, statement_words(tidied))) == list(map(term_of, statement_words(quote)))
         and adds_only_grammar(tidied, quote)
         and negations(tidied) == negations(quote)
         and (new.subject.relation, new.slots, new.ended) == (old.subject.relation, old.slots, old.ended)

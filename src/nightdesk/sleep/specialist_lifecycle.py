@@ -1,7 +1,8 @@
 """Creates a specialist for a cluster of memories, adds new members to it, and retires it when unused."""
 
+from nightdesk.language.statements import terms
+from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry, new_id, remove_entry
-from nightdesk.memory.words import clip
 from nightdesk.models.prompts import prompt
 from nightdesk.privacy.labels import Origin, derive, origin_of
 from nightdesk.recall.specialists import (
@@ -18,7 +19,6 @@ from nightdesk.sleep.clusters import BELONGS_FROM, clusters, marking_words
 from nightdesk.sleep.entry_history import ever_written
 from nightdesk.sleep.fact_editor import FactEditor
 from nightdesk.sleep.recent_lines import RecentLines
-from nightdesk.sleep.words import terms
 from nightdesk.store.documents import Entry
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.records import day_in

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from nightdesk.errors import NightdeskError, UsageError
+from nightdesk.language.statements import terms
 from nightdesk.memory.facts import ARCHIVE
 from nightdesk.memory.strength import Strength
 from nightdesk.memory.unread import log_files
@@ -14,7 +15,6 @@ from nightdesk.sleep.archive import archived, bring_back
 from nightdesk.sleep.decisions import LOCK
 from nightdesk.sleep.links import links_of
 from nightdesk.sleep.specialist_lifecycle import RETIRED
-from nightdesk.sleep.words import terms
 from nightdesk.store.documents import Entry
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.mind import Mind

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from nightdesk.memory.vocabulary import COMPANION, DIET, KIN, MONTH, PET, WEEKDAY
+from nightdesk.language.dates import MONTH, WEEKDAY
+from nightdesk.language.statements import names, statement_words, term_of, terms
+from nightdesk.language.text import plain
+from nightdesk.language.words import negations
+from nightdesk.memory.vocabulary import COMPANION, DIET, KIN, PET
 from nightdesk.sleep.change import cues
 from nightdesk.sleep.change.slots import SHARED, WEIGHTY, Subject, attribute_of, names_a_partner, slots_of, subject_of
 from nightdesk.sleep.head.prediction import Head, Prediction
-from nightdesk.sleep.words import content_words, names, negations, plain, stem, terms
 
 _WHEN = re.compile(rf"\b(?:{WEEKDAY})|\b\d{{1,2}}(?::\d\d|(?= ?[ap]m))|(?<=\bat )\d{{1,2}}\b|\bnoon\b", re.I)
 _DATED = re.compile(rf"(?: on)? ?(?:(?:{WEEKDAY}) )?\b\d{{1,2}} [A-Z][a-z]+ \d{{4}}", re.I)
@@ -88,7 +91,7 @@ class Statement:
     def values(self) -> frozenset[str]:
         """What tells it from another statement of its kind."""
         undated = _DATED.sub("", self.text)
-        diets = frozenset(stem(diet) for diet in re.findall(DIET, undated, re.I))
+        diets = frozenset(term_of(diet) for diet in re.findall(DIET, undated, re.I))
         specific = (
             (diets or names(undated)) - terms(self.subject.name) - (frozenset() if self.slots else self.attribute)
         )
@@ -176,7 +179,7 @@ def _shared_order(new: Statement, old: Statement) -> bool:
     """In "tea over coffee" the order is the meaning."""
     if not re.search(r"\b(?:over|than|instead|prefers?|from|not)\b", new.text):
         return True
-    first, second = ([s for s in map(stem, content_words(side.text)) if s in new.terms] for side in (new, old))
+    first, second = ([s for s in map(term_of, statement_words(side.text)) if s in new.terms] for side in (new, old))
     return list(dict.fromkeys(first)) == list(dict.fromkeys(second))
 
 
@@ -284,7 +287,10 @@ def _is_in_a_list(new: Statement, old: Statement) -> bool:
     pairs = re.findall(r"(?=\b(\w+)(?: and | or )(?:an? |the )?(\w+))", old.text)
     ended = frozenset[str]().union(*new.ended)
     return any(
-        (stem(a) in ended) != (stem(b) in ended) and terms(a) and terms(b) and {stem(a), stem(b)} - new.terms
+        (term_of(a) in ended) != (term_of(b) in ended)
+        and terms(a)
+        and terms(b)
+        and {term_of(a), term_of(b)} - new.terms
         for a, b in pairs
     )
 

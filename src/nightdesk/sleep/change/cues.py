@@ -2,7 +2,8 @@
 
 import re
 
-from nightdesk.sleep.words import plain, terms
+from nightdesk.language.statements import terms
+from nightdesk.language.text import plain
 
 _CHANGED = re.compile(
     r"\b(?:now|nowadays|these days|new|moved|relocated|switch(?:ed|ing)|chang(?:ed|ing)|swapped|replac(?:ed|es|ing)|upgraded|traded|instead"

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from nightdesk.memory.vocabulary import CAR, COMPANION, COMPUTER, DIET, KIN, PARTNER, PET, PHONE, ROLE, WEEKDAY
-from nightdesk.sleep.words import content_words, stem, terms
+from nightdesk.language.dates import WEEKDAY
+from nightdesk.language.statements import statement_words, term_of, terms
+from nightdesk.memory.vocabulary import CAR, COMPANION, COMPUTER, DIET, KIN, PARTNER, PET, PHONE, ROLE
 
 _NOT_A_PLACE = (
     rf"(?!(?:{WEEKDAY})|\d|the (?:\w+ )?(?:team|floor|office|desk|morning|evening)|an? (?:new )?(?:team|role|gym|bank))"
@@ -83,10 +84,10 @@ def subject_of(text: str) -> Subject:
     if re.search(r"\b(?:gave|given|got|bought|handed|sold) me\b|\bas my\b", text, re.I):
         return Subject()
     if gift := re.match(rf"(?:i|we) (?:got|bought|gave) (?:my|our) ({KIN}) an?\b", text, re.I):
-        return Subject(stem(gift[1]))
+        return Subject(term_of(gift[1]))
     if found := _ABOUT_SOMEONE.match(text):
         if not re.match(r"\W*(?:\w+ )?and i\b", text[found.end() :], re.I):
-            return Subject(stem(found["relation"]), (found["name"] or found["first"] or "").lower())
+            return Subject(term_of(found["relation"]), (found["name"] or found["first"] or "").lower())
     elif found := _ABOUT_NAMED.match(text):
         return Subject(name=found[1].lower())
     return Subject()
@@ -121,7 +122,7 @@ def attribute_of(text: str) -> frozenset[str]:
     found = _ATTRIBUTE.match(re.sub(r"'s (?=[$£€]?\d)", " is ", text))
     if not found or (_SOMEONE.search(found[1]) and "'s" not in found[1]):
         return frozenset()
-    return frozenset(map(stem, content_words(found[1])))
+    return frozenset(map(term_of, statement_words(found[1])))
 
 
 def names_a_partner(text: str) -> bool:

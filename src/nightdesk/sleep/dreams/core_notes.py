@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from nightdesk.inner.affect.wording import contrary
 from nightdesk.inner.dream_files import NOTES
 from nightdesk.inner.likeness import likeness
+from nightdesk.language.comparing import contrary
+from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry, insert_lines, remove_entry
 from nightdesk.memory.entry_meta import oldest_first, stamp
-from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled
 from nightdesk.sleep.dreams.dream_journal import ARGUMENT, DISAGREES, DreamJournal, quoted
 from nightdesk.store import markup

@@ -9,10 +9,10 @@ from nightdesk.inner.attempts import Attempts
 from nightdesk.inner.awareness.introspection import introspect
 from nightdesk.inner.dialogue import by_owner, said_at
 from nightdesk.inner.dream_files import TOMORROW
+from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry, remove_entry, set_meta
 from nightdesk.memory.entry_meta import oldest_first, stamp
 from nightdesk.memory.unread import Unread
-from nightdesk.memory.words import clip
 from nightdesk.notices import progress
 from nightdesk.privacy.labels import Labelled, Origin, derive
 from nightdesk.sleep.dreams import core_notes, dream_calls, portrait, seeds

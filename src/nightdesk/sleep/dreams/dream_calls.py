@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from nightdesk.inner.affect.wording import grounded, parrots, stems
 from nightdesk.inner.feelings import feelings, guidance
 from nightdesk.inner.schemas import Schema, choice, finished, sentence, shape
-from nightdesk.memory.words import clip
+from nightdesk.language.comparing import grounded, parrots
+from nightdesk.language.subjects import subject_stems
+from nightdesk.language.text import clip
 from nightdesk.models.prompts import prompt
 from nightdesk.models.protocol import Image
 from nightdesk.privacy.labels import Labelled, Origin, derive
@@ -54,7 +55,7 @@ class Proposal:
 
     def made(self, text: str) -> Labelled:
         """The primer is a source only where echoed. Else forgetting one line would erase every dream after it."""
-        echoed = [part for part in self.primer if stems(text) & stems(_content(part))]
+        echoed = [part for part in self.primer if subject_stems(text) & subject_stems(_content(part))]
         return replace(derive(text, *self.evidence, *echoed, origin=Origin.DREAM), private=self.private)
 
 
@@ -98,7 +99,9 @@ def ask_for_dream(
         return None
     places = {"mattered": (MATTERED, ARGUMENT), "link": (LINKS, HYPOTHESIS), "what_if": (WHAT_IF, HYPOTHESIS)}
     thoughts = {key: thought for key in places if (thought := proposal.sentence(key))}
-    if "link" in thoughts and not any(stems(thoughts["link"].text) & stems(far.text) for far in distant):
+    if "link" in thoughts and not any(
+        subject_stems(thoughts["link"].text) & subject_stems(far.text) for far in distant
+    ):
         del thoughts["link"]
     if not thoughts:
         return None

@@ -5,8 +5,8 @@ from datetime import date
 from functools import partial
 
 from nightdesk.errors import NightdeskError, UsageError
+from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry, insert_lines
-from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled, Origin, derive
 from nightdesk.store.documents import Entry
 from nightdesk.store.mind import Mind

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
-from nightdesk.inner.affect.corrections import corrects
-from nightdesk.inner.affect.wording import stems, subjects, words
 from nightdesk.inner.likeness import likeness
-from nightdesk.inner.tone.signs import own_words, signs
+from nightdesk.inner.tone.signs import signs
+from nightdesk.language.courtesy import is_small_talk
+from nightdesk.language.reactions import corrects
+from nightdesk.language.subjects import subject_stems, subject_words, subjects
+from nightdesk.language.text import own_words
 from nightdesk.privacy.labels import Origin, origin_of
-from nightdesk.recall.words import is_small_talk
 from nightdesk.sleep.dreams.dream_journal import WHAT_IF, ideas, journals, unmarked
 from nightdesk.store.documents import Entry
 from nightdesk.store.layout import MEMORY
@@ -39,7 +40,7 @@ class DreamMaterial:
 
 
 def gather(desk: "Desk", said: Sequence[Entry], today: date) -> DreamMaterial:
-    telling = (line for line in said if stems(line.text[:2000]) and not is_small_talk(line.text))
+    telling = (line for line in said if subject_stems(line.text[:2000]) and not is_small_talk(line.text))
     distinct = list({line.text: line for line in telling}.values()) or list(said[-1:])
     weightiest = sorted(distinct, key=_weight, reverse=True)[:_MOST_LINES]
     weightiest = [line for line in weightiest if _weight(line) >= _MATTERS * _weight(weightiest[0])]
@@ -63,7 +64,7 @@ def _weight(line: Entry) -> float:
     frustration, playfulness, urgency, _, fatigue = signs(text)
     about_owner = bool({"i", "my", "we", "our", "i'm", "i've"} & set(text.lower().split()))
     feeling = min(3, max(frustration, playfulness / 2, urgency, fatigue, 0))
-    return (min(8, len(stems(text))) + feeling + 3 * about_owner) / (2 if corrects(text) else 1)
+    return (min(8, len(subject_stems(text))) + feeling + 3 * about_owner) / (2 if corrects(text) else 1)
 
 
 def _themes(lines: Sequence[Entry]) -> dict[str, list[Entry]]:
@@ -71,11 +72,13 @@ def _themes(lines: Sequence[Entry]) -> dict[str, list[Entry]]:
     texts = {line: own_words(line.text) for line in sorted(lines, key=_weight, reverse=True)}
     named = [thing for text in texts.values() for _, thing in subjects(text)]
     # A line may name nothing after a "the" or a "my", and one in another language never does.
-    named += [max(words(text), key=len) for text in texts.values() if words(text) and not subjects(text)]
-    roots = {line: stems(text) for line, text in texts.items()}
+    named += [
+        max(subject_words(text), key=len) for text in texts.values() if subject_words(text) and not subjects(text)
+    ]
+    roots = {line: subject_stems(text) for line, text in texts.items()}
     themes: dict[str, list[Entry]] = {}
     for thing in named:
-        uses = [line for line in lines if roots[line] & stems(thing)]
+        uses = [line for line in lines if roots[line] & subject_stems(thing)]
         if uses and not any(set(uses) <= set(covered) for covered in themes.values()):
             themes[thing] = uses
         if len(themes) == _MOST_THEMES:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from nightdesk.errors import NightdeskError
 from nightdesk.inner.feelings.feelings import feelings, mood
 from nightdesk.inner.lessons import dispositions
+from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry
 from nightdesk.memory.entry_meta import stamp
 from nightdesk.memory.logs import log_path
 from nightdesk.memory.unread import log_files
-from nightdesk.memory.words import clip
 from nightdesk.models.protocol import Image
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Origin

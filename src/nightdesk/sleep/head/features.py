@@ -7,11 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from nightdesk.embedding.encoder import Encoder, Vector, unit
+from nightdesk.language.dates import MONTH, WEEKDAY
+from nightdesk.language.statements import statement_words
 from nightdesk.memory import vocabulary
 from nightdesk.memory.categories import category_for
 from nightdesk.sleep.change.cues import ended_things
 from nightdesk.sleep.change.slots import slots_of
-from nightdesk.sleep.words import content_words
 
 _BUCKETS = 8192
 _OPENING_WEIGHT = np.float32(0.7)
@@ -21,15 +22,15 @@ _CLASSES = {
     "role": vocabulary.ROLE,
     "product": f"{vocabulary.CAR}|{vocabulary.PHONE}|{vocabulary.COMPUTER}",
     "diet": vocabulary.DIET,
-    "weekday": vocabulary.WEEKDAY,
-    "month": vocabulary.MONTH,
+    "weekday": WEEKDAY,
+    "month": MONTH,
     "number": r"\d+\w{0,2}|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve",
     "doing": r"(?!morning|evening|wedding|\w*thing)\w{2,}ing",
     "done": r"\w{2,}ed|ate|saw|made|went|took|left|lost|found|forgot|slept|woke|spent|broke",
 }
 _CLASS_OF = re.compile("|".join(f"(?P<{name}>(?:{words})$)" for name, words in _CLASSES.items()))
 _SIGNS = {
-    "habit": rf"(?:{vocabulary.WEEKDAY})s|every|each|usually|normally|mostly|generally|rarely|weekly|monthly|weekdays|weekends|mornings|evenings|nights|tend to|(?:twice|once|times) a|a (?:week|month|year)",
+    "habit": rf"(?:{WEEKDAY})s|every|each|usually|normally|mostly|generally|rarely|weekly|monthly|weekdays|weekends|mornings|evenings|nights|tend to|(?:twice|once|times) a|a (?:week|month|year)",
     "long": r"since|for (?:\w+ ){1,2}(?:years|months)|years|all my life|for good|permanently|these days|from now on|going forward|any ?more|no longer",
     "rule": r"always|never|ever|only|prefer|rather|favou?rite|can'?t (?:stand|bear|eat|have)|don'?t (?:eat|drink|like|use|own|do)",
     "moment": r"today|tonight|currently|right now|at the moment|this (?:morning|afternoon|evening)|last night|earlier|atm|rn|all (?:day|morning|afternoon)|minutes?|an hour|already|again|still|a bit|just (?:had|ate|got|saw|made|woke|came|sat)",
@@ -68,7 +69,7 @@ def _words_and_shapes(text: str) -> tuple[list[str], list[str]]:
     for place, word in enumerate(written):
         known = _CLASS_OF.match(word.lower())
         other = "<name>" if place and word[0].isupper() else "<word>"
-        shapes.append(word.lower() if not content_words(word) else f"<{known.lastgroup}>" if known else other)
+        shapes.append(word.lower() if not statement_words(word) else f"<{known.lastgroup}>" if known else other)
     return [word.lower() for word in written], shapes
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from nightdesk.memory.vocabulary import CAR, COMPANION, COMPUTER, DIET, KIN, MONTH, PET, PHONE, ROLE, WEEKDAY
+from nightdesk.language.dates import MONTH, WEEKDAY
+from nightdesk.memory.vocabulary import CAR, COMPANION, COMPUTER, DIET, KIN, PET, PHONE, ROLE
 
 NAME = rf"(?!(?:{WEEKDAY}|{MONTH}|i)\b)(?-i:(?:(?:Dr|Mr|Mrs|Ms|Prof)\.? )?[A-ZÀ-Þ][^\W\d_]+(?:[ -][A-ZÀ-Þ][^\W\d_]+)?)"
 WHOSE = r"\b(?:my|our) (?P<who>(?:(?:new|line|family|little|big|older|younger|best|twin|\d+[ -]year[ -]old) )*"

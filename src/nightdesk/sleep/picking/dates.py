@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from datetime import date, timedelta
 
-from nightdesk.memory.vocabulary import MONTH, WEEKDAY
+from nightdesk.language.dates import MONTH, NUMBERS, WEEKDAY
 
 _WEEKDAYS, _MONTHS = WEEKDAY.split("|"), MONTH.split("|")
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
+_NUMBERS = NUMBERS[1:13]
 _COUNT = rf"(?P<count>\d{{1,2}}|an?|a couple of|{'|'.join(_NUMBERS)}) (?P<unit>day|week|month|year)s?"
 _UNIT_DAYS = {"day": 1, "week": 7, "month": 30.44, "year": 365.25}
 _SHIFT = {"last": -1, "this": 0, "next": 1}

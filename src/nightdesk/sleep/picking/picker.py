@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from nightdesk.memory.vocabulary import GRIPE, MONTH, WEEKDAY
+from nightdesk.language.dates import MONTH, WEEKDAY
+from nightdesk.language.statements import names, terms
+from nightdesk.memory.vocabulary import GRIPE
 from nightdesk.sleep.change.compare import statement
 from nightdesk.sleep.change.cues import ended_things, says_changed
 from nightdesk.sleep.head.prediction import Head
@@ -14,7 +16,6 @@ from nightdesk.sleep.picking.clauses import Clause, clauses, is_hearsay
 from nightdesk.sleep.picking.dates import absolute, last_day
 from nightdesk.sleep.picking.pronouns import standing_alone
 from nightdesk.sleep.picking.prose import own_sentences
-from nightdesk.sleep.words import names, terms
 
 KEEP_FROM = 0.75
 DOUBT_FROM = 0.35

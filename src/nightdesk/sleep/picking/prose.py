@@ -2,7 +2,7 @@
 
 import re
 
-from nightdesk.sleep.words import plain
+from nightdesk.language.text import plain
 
 MAX_CHARACTERS = 6000
 
