@@ -13,7 +13,7 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
 
 from nightdesk.store.starter import make_mind
@@ -55,7 +55,7 @@ def main() -> None:
         with psutil.Popen(web, env=environment, stdout=subprocess.PIPE) as server:
             try:
                 origin, _, token = json.loads(server.stdout.readline())["url"].partition("#token=")
-                client = httpx.Client(headers={"Authorization": f"Bearer {token}"}, trust_env=False, timeout=None)
+                client = httpx2.Client(headers={"Authorization": f"Bearer {token}"}, trust_env=False, timeout=None)
                 print(f"{DAYS * LINES_A_DAY:,} log lines and {FACTS:,} facts; the second request of each kind")
                 for request in REQUESTS:
                     client.get(f"{origin}api/{request}")

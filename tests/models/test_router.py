@@ -2,6 +2,7 @@
 
 import pytest
 
+from nightdesk.embedding.encoder import encoder
 from nightdesk.models.demands import Demand, demand_of
 from nightdesk.models.protocol import Image
 from nightdesk.privacy.labels import Labelled, Origin, fixed
@@ -136,4 +137,4 @@ DEMANDS = {
 
 @pytest.mark.parametrize(("text", "demand"), [(text, demand) for demand, texts in DEMANDS.items() for text in texts])
 def test_what_a_message_demands(text, demand):
-    assert demand_of(text) is demand
+    assert demand_of(text, encoder) is demand

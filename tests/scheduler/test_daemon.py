@@ -1,6 +1,7 @@
 """The daemon, its socket, an open chat and the service. These run on the real clock."""
 
 import json
+import os
 import plistlib
 import stat
 import subprocess
@@ -12,7 +13,8 @@ import psutil
 import pytest
 
 from nightdesk.agenda.presence import daemon_is_running
-from nightdesk.scheduler.daemon import accompany
+from nightdesk.scheduler.daemon import showing_deliveries
+from standin import Calls
 
 NIGHTDESK = [sys.executable, "-m", "nightdesk"]
 
@@ -91,11 +93,44 @@ def test_commands_share_one_worker_which_exits_when_idle(daemon, local, home, co
     assert "Hello there" in command("search", "hello").stdout
 
 
+def test_the_worker_uses_each_callers_folder_and_environment(daemon, local, tmp_path):
+    def ask(*args, cwd=None, **variables):
+        command = [*NIGHTDESK, "ask", "--new", "--json", *args]
+        done = subprocess.run(command, cwd=cwd, env=os.environ | variables, capture_output=True, text=True)
+        return json.loads(done.stdout)
+
+    for colour in ("crimson", "ochre"):
+        (folder := tmp_path / colour).mkdir()
+        (folder / "glaze.txt").write_text(f"The glaze is {colour}.")
+        ask("What does this say?", "--attach", "glaze.txt", cwd=folder, TERMINAL_TAB=colour)
+        assert f"The glaze is {colour}" in json.dumps(local.requests[-1])
+    (worker,) = workers(daemon)
+    # A variable that shapes no result did not restart it.
+    assert worker.environ()["TERMINAL_TAB"] == "crimson"
+    assert ask("Hello there", NIGHTDESK_LOCAL="none")["route"] == "none"
+    assert worker.environ()["NIGHTDESK_LOCAL"] == "none"
+    assert ask("Hello there")["reply"] == "Noted."
+
+
+def test_a_shell_command_gets_the_callers_environment(daemon, local, home):
+    subprocess.run([*NIGHTDESK, "search", "kiln"], env=os.environ | {"GLAZE": "crimson"}, capture_output=True)
+    replies = iter([Calls("run_command", {"command": "echo $GLAZE > glaze.txt"})])
+    local.reply = lambda request: next(replies, "Done.") if request.get("tools") else "Done."
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"yes\n")
+    command = [*NIGHTDESK, "ask", "Run the shell command echo $GLAZE > glaze.txt"]
+    subprocess.run(command, env=os.environ | {"GLAZE": "ochre"}, stdin=terminal, capture_output=True, timeout=120)
+    os.close(keyboard)
+    os.close(terminal)
+    assert (home / "workspace/glaze.txt").read_text() == "ochre\n"
+    assert workers(daemon)[0].environ()["GLAZE"] == "crimson"
+
+
 def test_an_open_chat_shows_what_waited_and_runs_jobs_itself(run, desk, only, eventually):
     only()
     run("event", "the backup finished")
     shown = []
-    with accompany(desk, shown.append):
+    with showing_deliveries(desk.mind, shown.append):
         run("remind", "in 2 seconds to oil the gate")
         eventually(lambda: len(shown) == 2)
     assert [text.rpartition(": ")[2] for text in shown] == ["the backup finished", "oil the gate"]
@@ -107,7 +142,7 @@ def test_a_long_write_holds_up_no_reminder_and_a_broken_setting_no_commit(run, d
     run("remind", "in 1 second to oil the gate")
     run("remind", "in 3 seconds to shut the gate")
     shown = []
-    with accompany(desk, shown.append):
+    with showing_deliveries(desk.mind, shown.append):
         with desk.mind.lock("write"):
             (home / "memory/kiln.md").write_text("- Cone 6\n")
             eventually(lambda: len(shown) == 2)

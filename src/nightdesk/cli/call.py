@@ -8,10 +8,13 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from nightdesk.caller import caller_folder
 from nightdesk.errors import UsageError
 from nightdesk.notices import printable
+from nightdesk.stopping import StopToken
 
 if TYPE_CHECKING:
     from nightdesk.agenda.approvals import Action, Answer, Asker
@@ -32,8 +35,20 @@ class Streams:
 
 
 class Call:
-    def __init__(self, args: argparse.Namespace, streams: Streams, assistant: Assistant | None = None) -> None:
+    def __init__(
+        self,
+        args: argparse.Namespace,
+        streams: Streams,
+        assistant: Assistant | None = None,
+        stop_token: StopToken | None = None,
+    ) -> None:
         self.args, self.streams, self.opened = args, streams, assistant
+        self.stop_token = stop_token  # given by the daemon's worker, which the caller's Ctrl-C does not reach
+
+    def path(self, given: str | Path) -> Path:
+        """A path from the command line. A relative one starts in the caller's folder."""
+        path = Path(given).expanduser()
+        return path if path.is_absolute() else caller_folder() / path
 
     @cached_property
     def assistant(self) -> Assistant:
@@ -71,7 +86,10 @@ class Call:
         """The argument's text (several words are joined), or for `-` each line of standard input."""
         text = given if isinstance(given, str) else " ".join(given)
         if text == "-":
-            yield from (line.rstrip("\r\n").lstrip("\ufeff") for line in self.streams.input)
+            for line in self.streams.input:
+                if self.stop_token:
+                    self.stop_token.check()
+                yield line.rstrip("\r\n").lstrip("\ufeff")
         else:
             yield text.encode(errors="replace").decode()
 

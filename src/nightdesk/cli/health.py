@@ -7,12 +7,12 @@ from nightdesk.desk import Desk
 from nightdesk.errors import Finding, NightdeskError
 from nightdesk.prompting.prefix import build_prefix
 from nightdesk.store.layout import STARTER_FILES
+from nightdesk.store.mind import Mind
 
 _MOST_PROBLEMS = 20
 
 
-def _git(desk: Desk) -> Iterator[Finding]:
-    mind = desk.mind
+def _commit_and_check_git(mind: Mind) -> Iterator[Finding]:
     mind.commit_hand_edits()
     if command := mind.git.unfinished():
         yield Finding(
@@ -30,8 +30,7 @@ def _git(desk: Desk) -> Iterator[Finding]:
         )
 
 
-def _files(desk: Desk) -> Iterator[Finding]:
-    mind = desk.mind
+def _files(mind: Mind) -> Iterator[Finding]:
     if missing := [name for name in STARTER_FILES if not (mind.root / name).exists()]:
         yield Finding(False, f"Missing: {', '.join(missing)}. `init` adds them again.")
     paths = [path for path in mind.markdown_files() if not path.startswith(("workspace/", "cron/"))]
@@ -68,8 +67,8 @@ def _prompt(desk: Desk) -> Iterator[Finding]:
 def examine(desk: Desk) -> list[Finding]:
     findings: list[Finding] = []
     for look in (
-        _git,
-        _files,
+        lambda desk: _commit_and_check_git(desk.mind),
+        lambda desk: _files(desk.mind),
         _prompt,
         *(module.findings for module in command_modules() if hasattr(module, "findings")),
     ):

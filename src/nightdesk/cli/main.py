@@ -18,14 +18,17 @@ from nightdesk.notices import sent_to, warn
 
 if TYPE_CHECKING:
     from nightdesk.assistant import Assistant
-    from nightdesk.desk import Desk
+    from nightdesk.stopping import StopToken
+    from nightdesk.store.mind import Mind
 
 
-def run(argv: Sequence[str], streams: Streams, assistant: Assistant | None = None) -> int:
+def run(
+    argv: Sequence[str], streams: Streams, assistant: Assistant | None = None, stop_token: StopToken | None = None
+) -> int:
     """With `assistant` given, as by a chat or the daemon, the command works on that one and leaves it open."""
     with sent_to(streams.err):
         try:
-            return _dispatch(argv, streams, assistant)
+            return _dispatch(argv, streams, assistant, stop_token)
         except NightdeskError as error:
             warn(str(error))
             return error.exit_status
@@ -38,29 +41,31 @@ def run(argv: Sequence[str], streams: Streams, assistant: Assistant | None = Non
             return leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
 
 
-def _dispatch(argv: Sequence[str], streams: Streams, assistant: Assistant | None) -> int:
+def _dispatch(argv: Sequence[str], streams: Streams, assistant: Assistant | None, stop_token: StopToken | None) -> int:
     parser, _ = build_parser()
     args = parser.parse_args(argv)
     if args.verb is None:
         args = parser.parse_args([*argv, "chat"])
-    call = Call(args, streams, assistant)
+    call = Call(args, streams, assistant, stop_token)
     try:
         return int(args.handler(call) or 0)
     finally:
         if call.opened and not assistant:
             call.opened.close()
-            warn_of_shrinkage(call.opened.desk, streams)
+            warn_of_shrinkage(call.mind, streams)
 
 
-def warn_of_shrinkage(desk: Desk, streams: Streams) -> None:
-    from nightdesk.memory.shrinkage import shrink_warning
+def warn_of_shrinkage(mind: Mind, streams: Streams) -> None:
+    from nightdesk.memory.shrinkage import take_shrink_warning
     from nightdesk.privacy.labels import fixed
 
     with suppress(OSError):  # a full disk must not hide the command's own result
-        if warning := shrink_warning(desk.mind):
+        if warning := take_shrink_warning(mind):
             warn(warning)
             if not streams.err.isatty():  # it is told once, and under a script nobody may be reading
-                desk.inbox.deliver("sleep", fixed(warning))
+                from nightdesk.agenda.inbox import Inbox
+
+                Inbox(mind).deliver("sleep", fixed(warning))
 
 
 def main() -> None:

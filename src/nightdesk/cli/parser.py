@@ -12,7 +12,7 @@ from nightdesk.cli import commands as package
 from nightdesk.cli.call import Commands
 from nightdesk.errors import UsageError
 
-_FIRST = ("talk", "mind", "recall", "schedule", "sleep", "privacy")
+_FIRST = ("talk", "conversations", "mind", "recall", "schedule", "sleep", "privacy")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -42,6 +42,6 @@ def build_parser() -> tuple[argparse.ArgumentParser, Commands]:
     commands = Commands(parser)
     for module in command_modules():
         module.register(commands)
-    rows = (f"  {verb:<11} {sub.description}" for verb, sub in commands.parsers.items())
+    rows = (f"  {verb:<13} {sub.description}" for verb, sub in commands.parsers.items())
     parser.epilog = "\n".join(["commands:", *rows]).replace("%", "%%")
     return parser, commands

@@ -15,6 +15,8 @@ from nightdesk.store.lock import locked
 
 SOCKET = "daemon.sock"
 ACCEPTED = b"+"
+# Sent in place of an exit status, before anything is read or written.
+OFFER_AGAIN, RUN_IT_YOURSELF = 254, 255
 _LOAD_MODELS = {"ask", "search", "remember", "classify", "tone", "event"}
 _SECONDS_TO_ACCEPT = 20
 
@@ -30,11 +32,21 @@ def forward(argv: Sequence[str]) -> int | None:
     with contextlib.ExitStack() as held:
         try:
             held.enter_context(locked(folder / "locks" / "remote.lock", wait=False))
-            connection = held.enter_context(socket.socket(socket.AF_UNIX))
-            if not _offer(connection, folder, argv):
-                return None
         except (OSError, NightdeskError):
             return None
+        status = _run_in_worker(folder, argv)
+        if status == OFFER_AGAIN:  # the worker is restarting with our environment
+            status = _run_in_worker(folder, argv)
+    return None if status in (OFFER_AGAIN, RUN_IT_YOURSELF) else status
+
+
+def _run_in_worker(folder: Path, argv: Sequence[str]) -> int:
+    with socket.socket(socket.AF_UNIX) as connection:
+        try:
+            if not _offer(connection, folder, argv):
+                return RUN_IT_YOURSELF
+        except OSError:
+            return RUN_IT_YOURSELF
         return _status(connection)
 
 
@@ -75,6 +87,8 @@ def _status(connection: socket.socket) -> int:
     except KeyboardInterrupt:
         connection.sendall(b"!")
         answer = connection.recv(1)
+        if answer and answer[0] in (OFFER_AGAIN, RUN_IT_YOURSELF):
+            raise
     except ConnectionError:
         answer = b""
     if not answer:

@@ -1,6 +1,7 @@
 """The daemon's side of the socket. A worker starts with the first command, and exits when idle to free its models."""
 
 import contextlib
+import io
 import json
 import os
 import select
@@ -9,28 +10,30 @@ import socket
 import subprocess
 import sys
 import threading
-import time
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
+from nightdesk.caller import called_from
 from nightdesk.cli.call import Streams
-from nightdesk.cli.remote import ACCEPTED, SOCKET
+from nightdesk.cli.remote import ACCEPTED, OFFER_AGAIN, RUN_IT_YOURSELF, SOCKET
+from nightdesk.cli.worker_environment import worker_environment
 from nightdesk.errors import NightdeskError
 from nightdesk.notices import sent_to
+from nightdesk.stopping import Stopped, StopToken
 from nightdesk.store.files import stamp
 from nightdesk.store.layout import SETTINGS
-from nightdesk.store.mind import Mind
 
 if TYPE_CHECKING:
     from nightdesk.assistant import Assistant
+    from nightdesk.store.mind import Mind
 
-_SHAPES_MODELS = ("NIGHTDESK_", "ANTHROPIC_", "OLLAMA_", "HF_", "TZ", "HOME", "XDG_CACHE_HOME")
+_SECONDS_TO_STOP = 2
 
 
 @contextlib.contextmanager
-def listening(mind: Mind) -> Iterator[socket.socket]:
+def listening(mind: "Mind") -> Iterator[socket.socket]:
     """Enter this before any thread starts: it changes the working folder for a moment."""
     path = mind.state_dir / SOCKET
     mind.state_dir.chmod(0o700)
@@ -46,7 +49,7 @@ def listening(mind: Mind) -> Iterator[socket.socket]:
             path.unlink(missing_ok=True)
 
 
-def keep_worker(listener: socket.socket, mind: Mind) -> None:
+def keep_worker(listener: socket.socket, mind: "Mind") -> None:
     """Runs until interrupted."""
     command = [sys.executable, "-P", "-m", __name__, str(mind.root), str(listener.fileno())]
     while select.select([listener], [], []):
@@ -62,9 +65,25 @@ def keep_worker(listener: socket.socket, mind: Mind) -> None:
             listener.accept()[0].close()  # turned away, the command runs by itself
 
 
+class _StoppableInput(io.FileIO):
+    """The caller's standard input. Waiting for it ends when the command is stopped."""
+
+    def __init__(self, descriptor: int, stop_token: StopToken) -> None:
+        super().__init__(descriptor)
+        self._stop_token = stop_token
+
+    def readinto(self, buffer: Any) -> int:
+        while not select.select([self], [], [], 0.1)[0]:
+            self._stop_token.check()
+        return super().readinto(buffer) or 0
+
+
 class _Worker:
+    """Keeps the environment that it was started with. For a caller who needs another, it restarts."""
+
     def __init__(self, home: str) -> None:
         self._home = home
+        self._environment = worker_environment(os.environ, os.getcwd())
         self._assistant: Assistant | None = None
         self._opened_for: object = None
         self._at_work = False
@@ -81,36 +100,40 @@ class _Worker:
 
     def _answer(self, connection: socket.socket) -> None:
         connection.sendall(ACCEPTED)
-        descriptors = socket.recv_fds(connection, 1, 3)[1]
+        descriptors, stop_token = socket.recv_fds(connection, 1, 3)[1], StopToken()
         with contextlib.ExitStack() as opened:
             files: list[Any] = [
-                opened.enter_context(open(descriptor, mode, encoding="utf-8", errors="replace"))
-                for descriptor, mode in zip(descriptors, "rww", strict=False)
+                opened.enter_context(_as_text(descriptor, number == 0, stop_token))
+                for number, descriptor in enumerate(descriptors)
             ]
             request = json.loads(opened.enter_context(connection.makefile("rb")).readline())
-            status = self._run(request, Streams(*files), connection)
+            needed = worker_environment(request["environment"], request["folder"])
+            status = OFFER_AGAIN
+            if needed == self._environment:
+                with called_from(Path(request["folder"]), request["environment"]):
+                    status = self._run(request["argv"], Streams(*files), connection, stop_token)
             with contextlib.suppress(BrokenPipeError):
                 opened.close()
         connection.sendall(bytes([status]))
+        if needed != self._environment:
+            self._close()
+            os.chdir(needed.folder or "/")
+            os.execve(sys.executable, sys.orig_argv, request["environment"])
 
-    def _run(self, request: dict[str, Any], streams: Streams, connection: socket.socket) -> int:
+    def _run(self, argv: list[str], streams: Streams, connection: socket.socket, stop_token: StopToken) -> int:
         from nightdesk.cli.main import run, warn_of_shrinkage
 
-        os.environ.clear()
-        os.environ.update(request["environment"])
-        time.tzset()
-        os.chdir(request["folder"])
         finished = threading.Event()
-        threading.Thread(target=_watch_for_interrupt, args=(connection, finished), daemon=True).start()
+        threading.Thread(target=_watch_for_ctrl_c, args=(connection, stop_token, finished), daemon=True).start()
         try:
             self._at_work = True
             with sent_to(streams.err):
-                assistant = self._fitting_assistant()
-                status = run(request["argv"], streams, assistant)
-                if assistant:
-                    warn_of_shrinkage(assistant.desk, streams)
+                if not (assistant := self._current_assistant()):
+                    return RUN_IT_YOURSELF  # it will meet the same error, and report it
+                status = run(argv, streams, assistant, stop_token)
+                warn_of_shrinkage(assistant.desk.mind, streams)
             return status
-        except KeyboardInterrupt:
+        except (Stopped, KeyboardInterrupt):
             return 130
         except BrokenPipeError:
             return 0
@@ -123,16 +146,15 @@ class _Worker:
             finished.set()
             connection.shutdown(socket.SHUT_RD)
 
-    def _fitting_assistant(self) -> "Assistant | None":
-        """Opened afresh after a forget, or if the settings or the caller's environment differ: nothing stale is used."""
+    def _current_assistant(self) -> "Assistant | None":
+        """Opened afresh after a forget or a change of settings, so that nothing stale is used."""
         from nightdesk.assistant import Assistant
         from nightdesk.forget import tombstones
 
-        environment = {name: value for name, value in os.environ.items() if name.startswith(_SHAPES_MODELS)}
-        wanted = (environment, [stamp(Path(self._home, name)) for name in (SETTINGS, tombstones.PATH)])
+        wanted = [stamp(Path(self._home, name)) for name in (SETTINGS, tombstones.PATH)]
         if wanted != self._opened_for:
             self._close()
-            with contextlib.suppress(NightdeskError):  # the command will meet the same error, and report it
+            with contextlib.suppress(NightdeskError):
                 self._assistant, self._opened_for = Assistant(self._home), wanted
                 self._idle_seconds = 60 * self._assistant.desk.mind.settings.rhythm.unload_after_minutes
         return self._assistant
@@ -147,11 +169,19 @@ class _Worker:
             raise KeyboardInterrupt
 
 
-def _watch_for_interrupt(connection: socket.socket, finished: threading.Event) -> None:
+def _as_text(descriptor: int, is_input: bool, stop_token: StopToken) -> TextIO:
+    if is_input:
+        return io.TextIOWrapper(io.BufferedReader(_StoppableInput(descriptor, stop_token)), "utf-8", "replace")
+    return open(descriptor, "w", encoding="utf-8", errors="replace")
+
+
+def _watch_for_ctrl_c(connection: socket.socket, stop_token: StopToken, finished: threading.Event) -> None:
     """The caller sends a byte on Ctrl-C, or simply goes away."""
     with contextlib.suppress(OSError):
         connection.recv(1)
-    if not finished.is_set():
+    stop_token.stop()
+    # Work that looks at no token, such as indexing or a download, must end too.
+    if not finished.wait(_SECONDS_TO_STOP):
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 

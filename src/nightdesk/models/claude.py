@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from nightdesk.models.exchange import (
+from nightdesk.models.backend_helpers import (
     Json,
     encoded,
     failing_as,
@@ -61,7 +61,7 @@ class Claude:
         with failing_as("Claude failed"):
             for _ in range(MOST_CONTINUATIONS + 1):
                 payload = self._payload(request, blocks)
-                call = ClaudeCall(request.purpose, parts_of(request), payload, request.background)
+                call = ClaudeCall(request.purpose, parts_of(request), payload, request.background, request.stop_token)
                 message = send(self._gate, call, show)
                 blocks = blocks + message["content"]
                 usage = Usage(

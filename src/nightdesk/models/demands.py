@@ -1,14 +1,14 @@
 """Reads what a message asks of a model: a simple answer, hard reasoning, or research."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from nightdesk.embedding.encoder import Vector, encoder
+from nightdesk.embedding.encoder import Encoder, Vector
 from nightdesk.embedding.head import Head
 
 HEAD_PATH = Path(__file__).with_name("demands.npz")
@@ -70,7 +70,7 @@ def _head() -> Head:
     return Head.load(HEAD_PATH)
 
 
-def demand_of(text: str) -> Demand:
+def demand_of(text: str, load_encoder: Callable[[], Encoder | None]) -> Demand:
     """What the owner asks for in so many words decides. Without the embedding model, nothing else does."""
     ask = text if len(text) <= 2 * EDGE else f"{text[:EDGE]}\n{text[-EDGE:]}"
     if _REWORKS_TEXT.match(ask):
@@ -79,5 +79,5 @@ def demand_of(text: str) -> Demand:
         return Demand.RESEARCH
     if _ASKS_FOR_THOUGHT.search(ask):
         return Demand.HARD
-    model = encoder()
+    model = load_encoder()
     return likeliest(_head().scores(features(model.embed(ask), ask))) if model else Demand.SIMPLE

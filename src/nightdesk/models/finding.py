@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from nightdesk.errors import NightdeskError
 from nightdesk.models import ollama
-from nightdesk.models.exchange import failing_as
+from nightdesk.models.backend_helpers import failing_as
 from nightdesk.models.ollama import Ollama
 from nightdesk.models.protocol import ModelError
 from nightdesk.models.server import Server
 from nightdesk.notices import warn
-from nightdesk.privacy.gate.addresses import Address, parse_address
+from nightdesk.privacy.gate.addresses import parse_address
 from nightdesk.privacy.gate.gate import Gate
 from nightdesk.privacy.gate.link import Link, LinkError, NotListening
 
@@ -26,34 +26,34 @@ def find_served(gate: Gate, may_pull: bool = True) -> Ollama | Server | None:
         ollama.refuse_hosted_name(name)
         with failing_as("Ollama cannot be used"):
             try:
-                return _on_ollama(gate, *_running_ollama(gate), name, may_pull)
+                return _on_ollama(gate, _running_ollama(gate), name, may_pull)
             except NotListening as error:
                 raise LinkError(f"{error}; start it with `ollama serve`") from error
     return _whatever_ollama_has(gate, may_pull) if settings.engine == "auto" else None
 
 
-def _running_ollama(gate: Gate) -> tuple[Link, Address]:
+def _running_ollama(gate: Gate) -> Link:
     address = parse_address(gate.mind.settings.models.ollama_host, ollama.DEFAULT_PORT)
     link = Link(gate, address)
     link.ask("/api/version")
-    return link, address
+    return link
 
 
-def _on_ollama(gate: Gate, link: Link, address: Address, name: str, may_pull: bool) -> Ollama:
+def _on_ollama(gate: Gate, link: Link, name: str, may_pull: bool) -> Ollama:
     ollama.refuse_hosted_name(name)
     name = ollama.full_name(name)
     if may_pull and name.lower() not in ollama.installed(link):
         from nightdesk.privacy.gate.ollama_pull import pull
 
         warn(f"Ollama does not have {name} yet. Pulling it.")
-        pull(address, name)
+        pull(link, name)
     return Ollama(link, name, gate.mind.settings.models)
 
 
 def _whatever_ollama_has(gate: Gate, may_pull: bool) -> Ollama | None:
     settings = gate.mind.settings.models
     try:
-        link, address = _running_ollama(gate)
+        link = _running_ollama(gate)
         present = ollama.installed(link)
     except NotListening:
         return None
@@ -61,7 +61,7 @@ def _whatever_ollama_has(gate: Gate, may_pull: bool) -> Ollama | None:
         warn(f"Using the embedded model, not Ollama: {error}")
         return None
     try:
-        return _on_ollama(gate, link, address, settings.ollama_model, may_pull)
+        return _on_ollama(gate, link, settings.ollama_model, may_pull)
     except NightdeskError as error:
         if not may_pull:
             raise

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from nightdesk.models.backend_helpers import reply_to, tool_call
 from nightdesk.models.derailing import Derailing, last_message
-from nightdesk.models.exchange import reply_to, tool_call
 from nightdesk.models.protocol import Reply, Request, Stop, ToolCall, Usage
 from nightdesk.models.text_calls import bare_arguments, split_calls, surely_prose
 

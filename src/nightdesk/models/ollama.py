@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import closing
 
-from nightdesk.models.exchange import (
+from nightdesk.models.backend_helpers import (
     Abilities,
     Json,
     as_function,
@@ -49,7 +49,9 @@ class Ollama:
         incoming = Incoming(request, on_text)
         sent = as_sent(request, self._abilities.family, self.can_use_tools, "/no_think")
         calls: list[ToolCall] = []
-        lines = self.link.stream("/api/chat", self._payload(sent), request.purpose, parts_of(request))
+        lines = self.link.stream(
+            "/api/chat", self._payload(sent), request.purpose, parts_of(request), request.stop_token
+        )
         with failing_as(f"{self.name} on Ollama failed"), closing(lines):
             if self._served_as == self.name:
                 self._require_installed()
@@ -107,7 +109,7 @@ def refuse_hosted_name(name: str) -> None:
 
 
 def installed(link: Link) -> dict[str, Json]:
-    """Read raw, because the client library drops the fields that mark a hosted model."""
+    """The listing of each model, by its full name in lower case."""
     with failing_as("Ollama did not list its models"):
         listed = link.ask("/api/tags")["models"] or ()
         return {full_name(model["name"]).lower(): model for model in listed}

@@ -96,7 +96,7 @@ class Model(Protocol):
     def can_see(self) -> bool: ...
 
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
-        """Streams text to `on_text`. Raises ModelError, or PrivacyRefusal from the gate. KeyboardInterrupt stops it."""
+        """Streams text to `on_text`. Raises ModelError, or PrivacyRefusal from the gate, or Stopped."""
 
 
 def estimate_tokens(text: str) -> int:

@@ -25,7 +25,7 @@ SMALLEST_CALL = Cost(tokens=1000, dollars=0.002)
 
 
 @dataclass(frozen=True)
-class Answer:
+class SideAnswer:
     text: Labelled
     data: Any = None
 
@@ -92,7 +92,7 @@ class Models:
         max_tokens: int = 300,
         images: Sequence[Image] = (),
         background: bool = True,
-    ) -> Answer | None:
+    ) -> SideAnswer | None:
         """One side call: local first, and Claude only for what holds nothing private.
 
         `instructions` must be our own wording. None means that no usable answer came.
@@ -135,13 +135,13 @@ class Models:
             warn(text)
 
 
-def _answer(reply: Reply, schema: Mapping[str, Any] | None) -> Answer | None:
+def _answer(reply: Reply, schema: Mapping[str, Any] | None) -> SideAnswer | None:
     said = reply.message.content
     text = derive(said.text.strip(), said)
     if reply.stop != "done" or not text.text:
         return None
     if schema is None:
-        return Answer(text)
+        return SideAnswer(text)
     import jsonschema
 
     try:
@@ -150,4 +150,4 @@ def _answer(reply: Reply, schema: Mapping[str, Any] | None) -> Answer | None:
         jsonschema.Draft202012Validator(schema).validate(data)
     except (ValueError, RecursionError, jsonschema.ValidationError):
         return None
-    return Answer(text, data)
+    return SideAnswer(text, data)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from nightdesk.embedding.encoder import Encoder
 from nightdesk.errors import NightdeskError, PrivacyRefusal
 from nightdesk.models.demands import Demand, demand_of
 from nightdesk.models.protocol import Model
@@ -36,6 +37,7 @@ class Route:
 
 def decide(
     models: Models,
+    load_encoder: Callable[[], Encoder | None],
     message: Labelled,
     needs_private: bool,
     force_cloud: bool = False,
@@ -44,17 +46,17 @@ def decide(
     """Raises PrivacyRefusal where private text could be answered only by another machine."""
     settings = models.mind.settings.cloud
     if force_cloud and not message.private:
-        return _as_told(models, demand_of(message.text))
+        return _as_told(models, demand_of(message.text, load_encoder))
     if message.private:
         return _keep_here(models, "the message is private")
     if needs_private:
         return _keep_here(models, "it needs a private memory")
     if settings.mode == "off":
-        return _without_cloud(models, message)
+        return _without_cloud(models, load_encoder, message)
     if objection := models.gate.objection(message):
         return _keep_here(models, objection)
 
-    demand = demand_of(message.text)
+    demand = demand_of(message.text, load_encoder)
     reason, wants_cloud = REASONS[demand], demand in (Demand.HARD, Demand.RESEARCH)
     tool = _search_tool(models, demand)
     if settings.mode == "prefer" and not wants_cloud:
@@ -77,10 +79,12 @@ def _missing(models: Models) -> str:
     return (models.local_problem or "there is no local model").rstrip(".")
 
 
-def _without_cloud(models: Models, message: Labelled) -> Route:
+def _without_cloud(models: Models, load_encoder: Callable[[], Encoder | None], message: Labelled) -> Route:
     if not (local := models.local()):
         return Route("none", None, _missing(models))
-    tool = _search_tool(models, demand_of(message.text)) if models.mind.settings.cloud.search_tool else None
+    tool = (
+        _search_tool(models, demand_of(message.text, load_encoder)) if models.mind.settings.cloud.search_tool else None
+    )
     return Route("local", local, "the cloud is off", search_tool=tool)
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 
-from nightdesk.models.exchange import (
+from nightdesk.models.backend_helpers import (
     Abilities,
     Json,
     as_function,
@@ -47,7 +47,9 @@ class Server:
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
         require_sight(request, self.name, self.can_see)
         sent = as_sent(request, self._abilities.family, self.can_use_tools, SWITCHES)
-        lines = self.link.stream("/v1/chat/completions", self._payload(sent), request.purpose, parts_of(request))
+        lines = self.link.stream(
+            "/v1/chat/completions", self._payload(sent), request.purpose, parts_of(request), request.stop_token
+        )
         with failing_as(f"{self.name} failed"), closing(lines):
             if reply := _assemble(Incoming(request, on_text), self._events(lines)):
                 return reply

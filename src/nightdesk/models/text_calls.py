@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from nightdesk.models.exchange import tool_call
+from nightdesk.models.backend_helpers import tool_call
 from nightdesk.models.protocol import ToolCall, ToolSpec
 
 # No tool has this name, so a call that cannot be read is answered with an error and never half run.

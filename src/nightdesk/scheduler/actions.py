@@ -4,11 +4,13 @@ import hashlib
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from nightdesk.agenda.inbox import Inbox
 from nightdesk.agenda.jobs import Job, marked_text
 from nightdesk.agenda.presence import owner_away_for
 from nightdesk.desk import Desk
 from nightdesk.privacy.labels import derive, fixed
 from nightdesk.scheduler import housekeeping
+from nightdesk.store.mind import Mind
 
 HOUSEKEEPING_LOCK = "housekeeping"
 _OWNER_MAY_GO_ON = timedelta(minutes=2)
@@ -28,24 +30,24 @@ def lock_name(job: Job) -> str:
     return "reminders" if job.do == "remind" else f"job-{hashlib.sha256(job.path.encode()).hexdigest()[:12]}"
 
 
-def has_work(desk: Desk, job: Job) -> bool:
+def has_work(mind: Mind, inbox: Inbox, job: Job) -> bool:
     if job.do == "heartbeat":
         from nightdesk.scheduler import heartbeat
 
-        return desk.mind.settings.rhythm.is_active(desk.mind.clock.now()) and heartbeat.has_work(desk)
+        return mind.settings.rhythm.is_active(mind.clock.now()) and heartbeat.has_work(mind, inbox)
     if job.do == "digest":
-        return desk.mind.settings.rhythm.digest != "asked" and housekeeping.has_news(desk.mind, "digest")
+        return mind.settings.rhythm.digest != "asked" and housekeeping.has_news(mind, "digest")
     # Archiving goes by age, so it has work even when nothing is new.
-    return job.do in ("remind", "prompt", "archive") or housekeeping.has_news(desk.mind, job.do)
+    return job.do in ("remind", "prompt", "archive") or housekeeping.has_news(mind, job.do)
 
 
-def gives_way(desk: Desk, job: Job) -> bool:
+def waits_for_a_pause(mind: Mind, job: Job) -> bool:
     """Work that the owner did not set for this minute waits for a pause in the conversation."""
-    return job.do not in ("remind", "prompt") and owner_away_for(desk.mind) < _OWNER_MAY_GO_ON
+    return job.do not in ("remind", "prompt") and owner_away_for(mind) < _OWNER_MAY_GO_ON
 
 
 def perform(desk: Desk, job: Job, occurrence: Occurrence) -> str:
-    """Gives a line on what was done."""
+    """Runs the job, and gives a line on what was done."""
     key = None if occurrence.by_hand else f"{job.name}@{occurrence.due.isoformat()}"
     if job.do == "remind":
         return _remind(desk, job, occurrence, key)

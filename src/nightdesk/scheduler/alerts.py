@@ -1,17 +1,21 @@
-"""Wake patterns that reach the owner through the inbox, each as far as it is trusted to."""
+"""Tells the owner of coming events, faults and the digest. A setting for each kind says how much is told."""
 
 import hashlib
 import shutil
 from datetime import timedelta
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nightdesk.agenda import calendars
+from nightdesk.agenda.inbox import Inbox
 from nightdesk.agenda.jobs import load_jobs
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
 from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
 from nightdesk.store.layout import HEARTBEAT
 from nightdesk.store.mind import Mind
+
+if TYPE_CHECKING:
+    from nightdesk.privacy.gate.gate import Gate
 
 WARNING_AHEAD = timedelta(hours=2)
 LEAST_FREE_BYTES = 500 * 2**20
@@ -40,10 +44,10 @@ def tell(desk: Desk, pattern: str, alert: Alert) -> bool:
     return True
 
 
-def untold(desk: Desk, pattern: str, alerts: list[Alert]) -> list[Alert]:
-    if getattr(desk.mind.settings.rhythm, pattern) == "asked":
+def untold(mind: Mind, inbox: Inbox, pattern: str, alerts: list[Alert]) -> list[Alert]:
+    if getattr(mind.settings.rhythm, pattern) == "asked":
         return []
-    return [alert for alert in alerts if not desk.inbox.get(f"{pattern}:{alert.key}")]
+    return [alert for alert in alerts if not inbox.get(f"{pattern}:{alert.key}")]
 
 
 def tell_failure(desk: Desk, job: str, cause: str, key: str) -> None:
@@ -76,33 +80,33 @@ def upcoming(mind: Mind) -> list[Alert]:
     return alerts
 
 
-def ailments(mind: Mind) -> list[str]:
+def problems(mind: Mind) -> list[str]:
     """What is wrong that can be seen without loading anything."""
     broken = [f"A job cannot run. {problem}" for problem in load_jobs(mind)[1]]
     broken += [f"The heartbeat cannot read its items. {problem}" for problem in mind.document(HEARTBEAT).problems]
-    return broken + calendars.problems(mind) + disk_ailments(mind)
+    return broken + calendars.problems(mind) + disk_problems(mind)
 
 
-def disk_ailments(mind: Mind) -> list[str]:
+def disk_problems(mind: Mind) -> list[str]:
     if shutil.disk_usage(mind.root).free >= LEAST_FREE_BYTES:
         return []
     return [f"The disk that holds the mind has under {LEAST_FREE_BYTES // 2**20} MB free. Make some room."]
 
 
-def model_ailment(desk: Desk) -> str | None:
+def model_problem(gate: "Gate") -> str | None:
     """Asks a model server whether it is there. No model is loaded or called."""
     from nightdesk.models.finding import find_served
 
     try:
-        find_served(desk.gate, may_pull=False)
+        find_served(gate, may_pull=False)
     except NightdeskError as error:
         return f"The local model is down. {error}"
     return None
 
 
-def health_alert(mind: Mind, ailment: str) -> Alert:
-    """While it lasts, an ailment is told once a week."""
-    return Alert(_digest(f"{mind.clock.now():%G-%V} {ailment}"), Labelled(ailment, True, Origin.ASSISTANT))
+def health_alert(mind: Mind, problem: str) -> Alert:
+    """While it lasts, a problem is told once a week."""
+    return Alert(_digest(f"{mind.clock.now():%G-%V} {problem}"), Labelled(problem, True, Origin.ASSISTANT))
 
 
 def _digest(text: str) -> str:

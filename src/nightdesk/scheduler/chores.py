@@ -8,29 +8,28 @@ from nightdesk.desk import Desk
 from nightdesk.scheduler import housekeeping
 from nightdesk.scheduler.actions import HOUSEKEEPING_LOCK
 from nightdesk.scheduler.alerts import tell_failure
-from nightdesk.scheduler.claims import BACKOFF_SECONDS, Ran, cause_of
+from nightdesk.scheduler.running_jobs import BACKOFF_SECONDS, RunResult, cause_of
+from nightdesk.store.clock import CONVERSATION_GAP
 from nightdesk.store.lock import Busy
 from nightdesk.store.mind import Mind
-
-_PAUSE_MINUTES = 30  # until then the conversation may go on
 
 
 def due(mind: Mind, may_sleep: bool) -> list[str]:
     """`may_sleep` is false where the sleep job is paused, deleted or another machine's."""
     # For each: the minutes that the owner must have been away, and the least minutes between two runs.
-    terms = {"reflect": (_PAUSE_MINUTES, 5)}
+    terms: dict[str, tuple[float, int]] = {"reflect": (CONVERSATION_GAP.total_seconds() / 60, 5)}
     if may_sleep:
         terms |= {"tidy": (1, 5), "sleep": (mind.settings.rhythm.sleep_after_minutes, 60)}
     now, names = mind.clock.now().timestamp(), []
     for name, (away, apart) in terms.items():
-        memo = housekeeping.memo(mind, name)
-        rested = abs(now - memo.at) >= max(apart * 60, BACKOFF_SECONDS[memo.failures - 1] if memo.failures else 0)
+        last = housekeeping.last_run(mind, name)
+        rested = abs(now - last.at) >= max(apart * 60, BACKOFF_SECONDS[last.failures - 1] if last.failures else 0)
         if rested and housekeeping.has_news(mind, name) and owner_away_for(mind).total_seconds() >= away * 60:
             names.append(name)
     return names
 
 
-def run_due(desk: Desk, may_sleep: bool) -> list[Ran]:
+def run_due(desk: Desk, may_sleep: bool) -> list[RunResult]:
     ran = []
     with suppress(Busy), desk.mind.lock(HOUSEKEEPING_LOCK, wait=False):
         for name in due(desk.mind, may_sleep):
@@ -40,15 +39,17 @@ def run_due(desk: Desk, may_sleep: bool) -> list[Ran]:
     return ran
 
 
-def _run(desk: Desk, name: str) -> Ran:
+def _run(desk: Desk, name: str) -> RunResult:
     mind = desk.mind
-    memo = housekeeping.memo(mind, name)
+    last = housekeeping.last_run(mind, name)
     # Noted as a failure beforehand, so that a chore which kills its process also backs off.
-    last_try = memo.failures == len(BACKOFF_SECONDS)
-    housekeeping.keep(mind, name, *((housekeeping.news(mind, name), 0) if last_try else (memo.seen, memo.failures + 1)))
+    last_try = last.failures == len(BACKOFF_SECONDS)
+    housekeeping.record_run(
+        mind, name, *((housekeeping.fingerprint(mind, name), 0) if last_try else (last.seen, last.failures + 1))
+    )
     try:
-        return Ran(name, "done", housekeeping.run(desk, name))
+        return RunResult(name, "done", housekeeping.run(desk, name))
     except Exception as error:  # the other chores must still run
         if last_try:
             tell_failure(desk, name, cause_of(error), f"{name}@{mind.clock.now():%G-%V}")
-        return Ran(name, "failed", cause_of(error))
+        return RunResult(name, "failed", cause_of(error))

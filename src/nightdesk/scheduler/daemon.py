@@ -1,10 +1,11 @@
-"""The two long-lived homes of the scheduler: the daemon, and an open chat or page when no daemon runs."""
+"""Keeps the scheduler running: in the daemon, or in an open chat or page while no daemon runs."""
 
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+from nightdesk.agenda.inbox import Inbox
 from nightdesk.agenda.presence import DAEMON_LOCK, daemon_is_running
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
@@ -31,7 +32,7 @@ def sole_daemon(mind: Mind) -> Iterator[None]:
 
 @contextmanager
 def as_daemon(desk: Desk) -> Iterator[None]:
-    from nightdesk.scheduler.scheduler import Scheduler
+    from nightdesk.scheduler.timer import Scheduler
 
     scheduler = Scheduler(desk)
     scheduler.start()
@@ -42,11 +43,11 @@ def as_daemon(desk: Desk) -> Iterator[None]:
 
 
 @contextmanager
-def standing_in(desk: Desk) -> Iterator[None]:
+def scheduling_without_daemon(mind: Mind) -> Iterator[None]:
     """Runs the jobs whenever no daemon does. A job that is under way at the end is left to finish."""
-    from nightdesk.scheduler.scheduler import Scheduler
+    from nightdesk.scheduler.timer import Scheduler
 
-    scheduler = Scheduler(Desk(desk.mind), on_duty=lambda: not daemon_is_running(desk.mind), quiet=True)
+    scheduler = Scheduler(Desk(mind), on_duty=lambda: not daemon_is_running(mind), quiet=True)
     scheduler.start()
     try:
         yield
@@ -55,34 +56,36 @@ def standing_in(desk: Desk) -> Iterator[None]:
 
 
 @contextmanager
-def accompany(desk: Desk, on_message: Callable[[str], None]) -> Iterator[None]:
-    """Hands each delivery to `on_message`, from another thread, beginning with those that were waiting."""
+def showing_deliveries(mind: Mind, on_message: Callable[[str], None]) -> Iterator[None]:
+    """Hands each delivery to `on_message`, from another thread, beginning with those that were waiting. Also runs the jobs."""
     closed = threading.Event()
-    companion = threading.Thread(target=_keep_company, args=(Desk(desk.mind), on_message, closed), daemon=True)
-    companion.start()
+    watcher = threading.Thread(target=_watch_inbox, args=(mind, on_message, closed), daemon=True)
+    watcher.start()
     try:
         yield
     finally:
         closed.set()
-        companion.join(timeout=5)
+        watcher.join(timeout=5)
 
 
-def _keep_company(desk: Desk, on_message: Callable[[str], None], closed: threading.Event) -> None:
-    show_unread(desk, on_message)
+def _watch_inbox(mind: Mind, on_message: Callable[[str], None], closed: threading.Event) -> None:
+    inbox = Inbox(mind)
+    show_unread(mind, on_message)
     seen: object = None
-    with standing_in(desk):
+    with scheduling_without_daemon(mind):
         while not closed.wait(_INBOX_POLL_SECONDS):
             # Looked at again each minute, for what quiet hours held back.
-            if seen != (present := (desk.inbox.version(), desk.mind.clock.now().minute)):
+            if seen != (present := (inbox.version(), mind.clock.now().minute)):
                 seen = present
                 with suppress(NightdeskError, OSError):
-                    show_unread(desk, on_message, everything=False)
+                    show_unread(mind, on_message, everything=False)
 
 
-def show_unread(desk: Desk, on_message: Callable[[str], None], everything: bool = True) -> None:
+def show_unread(mind: Mind, on_message: Callable[[str], None], everything: bool = True) -> None:
     """Without `everything`, quiet hours hold back all but reminders."""
-    with desk.mind.lock("showing"):  # of two open chats, one shows it
-        shown = [message for message in desk.inbox.unread() if everything or may_disturb(desk.mind, message)]
+    inbox = Inbox(mind)
+    with mind.lock("showing"):  # of two open chats, one shows it
+        shown = [message for message in inbox.unread() if everything or may_disturb(mind, message)]
         for message in shown:
             on_message(str(message))
-        desk.inbox.mark_read(shown)
+        inbox.mark_read(shown)

@@ -1,16 +1,17 @@
 """Carries inbox messages to the desktop, and through Apprise to a phone or mailbox."""
 
 import html
-import os
 import shutil
 import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
+from string import Template
+from typing import TYPE_CHECKING, Any
 
-from nightdesk.agenda.inbox import Delivery
+from nightdesk.agenda.inbox import Delivery, Inbox
+from nightdesk.caller import caller_environment
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, PrivacyRefusal
 from nightdesk.notices import printable, warn
@@ -19,6 +20,10 @@ from nightdesk.scheduler import alerts
 from nightdesk.store.lock import Busy
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry
+
+if TYPE_CHECKING:
+    from nightdesk.privacy.classifier import Classifier
+    from nightdesk.privacy.gate.gate import Gate
 
 TITLE = "Nightdesk"
 WAITING = fixed("Something is waiting for you in Nightdesk.")
@@ -37,37 +42,37 @@ def may_disturb(mind: Mind, message: Delivery) -> bool:
 
 
 def announce(desk: Desk) -> None:
-    show_on_desktop(desk)
+    show_on_desktop(desk.mind, desk.inbox)
     send_out(desk)
 
 
-def show_on_desktop(desk: Desk) -> None:
-    with suppress(Busy), desk.mind.lock("desktop-notifications", wait=False):
-        waiting = _waiting(desk, "desktop")
-        for message in [message for message in waiting if not _is_stale(desk.mind, message)][-_MOST_AT_ONCE:]:
+def show_on_desktop(mind: Mind, inbox: Inbox) -> None:
+    with suppress(Busy), mind.lock("desktop-notifications", wait=False):
+        waiting = _waiting(mind, inbox, "desktop")
+        for message in [message for message in waiting if not _is_stale(mind, message)][-_MOST_AT_ONCE:]:
             _pop_up(printable(str(message))[:500])
-        desk.inbox.mark_sent(waiting, "desktop")
+        inbox.mark_sent(waiting, "desktop")
 
 
-def has_mail(desk: Desk) -> bool:
-    waiting = _waiting(desk, "apprise")
-    return bool(waiting) and desk.mind.clock.now().timestamp() >= _attempts(desk.mind).get("retry_at", 0)
+def has_mail(mind: Mind, inbox: Inbox) -> bool:
+    waiting = _waiting(mind, inbox, "apprise")
+    return bool(waiting) and mind.clock.now().timestamp() >= _attempts(mind).get("retry_at", 0)
 
 
 def send_out(desk: Desk) -> None:
     """An address that fails is tried again later; the others are not told twice."""
-    if not has_mail(desk):
+    if not has_mail(desk.mind, desk.inbox):
         return
     with suppress(Busy), desk.mind.lock("apprise", wait=False):
-        for message in _waiting(desk, "apprise"):
+        for message in _waiting(desk.mind, desk.inbox, "apprise"):
             if not _is_stale(desk.mind, message) and not _send(desk, message):
                 return
             desk.inbox.mark_sent([message], "apprise")
 
 
-def _waiting(desk: Desk, channel: str) -> list[Delivery]:
-    unsent = [message for message in desk.inbox.unsent() if channel in message.channels]
-    return sorted((message for message in unsent if may_disturb(desk.mind, message)), key=lambda m: not m.reminder)
+def _waiting(mind: Mind, inbox: Inbox, channel: str) -> list[Delivery]:
+    unsent = [message for message in inbox.unsent() if channel in message.channels]
+    return sorted((message for message in unsent if may_disturb(mind, message)), key=lambda m: not m.reminder)
 
 
 def _is_stale(mind: Mind, message: Delivery) -> bool:
@@ -77,13 +82,13 @@ def _is_stale(mind: Mind, message: Delivery) -> bool:
 
 def _send(desk: Desk, message: Delivery) -> bool:
     """False if it is to be tried again."""
-    mind, body, causes = desk.mind, _fit_to_leave(desk, message), []
+    mind, body, causes = desk.mind, _text_that_may_leave(desk.classifier, message), []
     attempts = _attempts(mind)
     served: list[int] = attempts.get("served", []) if attempts.get("key") == message.key else []
     for number, address in enumerate(mind.settings.rhythm.notify):
         try:
             if number not in served:
-                _notify(desk, os.path.expandvars(address), body)
+                _notify(desk.gate, _with_variables(address), body)
                 served.append(number)
         except NightdeskError as error:
             causes.append(str(error))
@@ -100,16 +105,21 @@ def _send(desk: Desk, message: Delivery) -> bool:
     return True
 
 
-def _notify(desk: Desk, address: str, body: Labelled) -> None:
+def _with_variables(address: str) -> str:
+    """Fills in $NAME and ${NAME}. A `$$`, as in a password, stays as it is."""
+    return "$$".join(Template(part).safe_substitute(caller_environment()) for part in address.split("$$"))
+
+
+def _notify(gate: "Gate", address: str, body: Labelled) -> None:
     try:
-        desk.gate.notify([address], TITLE, body)
+        gate.notify([address], TITLE, body)
     except PrivacyRefusal:
-        desk.gate.notify([address], TITLE, WAITING)
+        gate.notify([address], TITLE, WAITING)
 
 
-def _fit_to_leave(desk: Desk, message: Delivery) -> Labelled:
+def _text_that_may_leave(classifier: "Classifier", message: Delivery) -> Labelled:
     as_entry = Entry(f"cron/{message.job}.md", 1, 1, message.text.text)
-    if message.text.private or desk.classifier.judge_entry(as_entry).private:
+    if message.text.private or classifier.judge_entry(as_entry).private:
         return WAITING
     return replace(message.text, text=str(message))
 

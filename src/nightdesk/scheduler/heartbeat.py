@@ -3,15 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nightdesk.agenda import calendars
+from nightdesk.agenda.inbox import Inbox
 from nightdesk.desk import Desk
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.scheduler import alerts
-from nightdesk.scheduler.items import Item, read_items
+from nightdesk.scheduler.heartbeat_items import Item, read_items
 from nightdesk.store.layout import HEARTBEAT
 from nightdesk.store.mind import Mind
+
+if TYPE_CHECKING:
+    from nightdesk.privacy.gate.gate import Gate
 
 TOOLS = ("search_memory", "read_file", "list_files", "note", "calendar", "show_list", "reminders")
 _STATE = "heartbeat"
@@ -22,18 +26,18 @@ _SAME_WORDS = 0.7
 
 
 @dataclass
-class Memo:
+class ItemState:
     at: float = 0
     mark: str = ""
     alert: str | None = None  # the inbox key of what was last said of this item, until it is fine again
 
 
-def has_work(desk: Desk) -> bool:
-    mind, items = desk.mind, read_items(desk.mind)
+def has_work(mind: Mind, inbox: Inbox) -> bool:
+    items = read_items(mind)
     checks = _checks(mind, items)
-    if "events" in checks and (calendars.stale(mind) or alerts.untold(desk, "upcoming", alerts.upcoming(mind))):
+    if "events" in checks and (calendars.stale(mind) or alerts.untold(mind, inbox, "upcoming", alerts.upcoming(mind))):
         return True
-    if "health" in checks and (_server_is_due(mind) or alerts.untold(desk, "health", _health_alerts(mind))):
+    if "health" in checks and (_server_is_due(mind) or alerts.untold(mind, inbox, "health", _health_alerts(mind))):
         return True
     return has_model(mind) and bool(_due(mind, items))
 
@@ -44,13 +48,15 @@ def has_model(mind: Mind) -> bool:
 
 def beat(desk: Desk, tools: Sequence[str]) -> str:
     mind, items = desk.mind, read_items(desk.mind)
+    register_items(mind)
     checks, told = _checks(mind, items), 0
     if "events" in checks:
         if calendars.stale(mind):
             calendars.refresh(mind, desk.gate)
         told += sum(alerts.tell(desk, "upcoming", alert) for alert in alerts.upcoming(mind))
     if "health" in checks:
-        told += sum(alerts.tell(desk, "health", alert) for alert in _health_alerts(mind) + _ask_server(desk))
+        found = _health_alerts(mind) + (_ask_server(mind, desk.gate) if _server_is_due(mind) else [])
+        told += sum(alerts.tell(desk, "health", alert) for alert in found)
     if has_model(mind) and (due := _due(mind, items)):
         told += _consult(desk, due, (*TOOLS, *tools))
     return f"Alerts delivered: {told}." if told else "Nothing to report."
@@ -61,19 +67,28 @@ def _checks(mind: Mind, items: Sequence[Item]) -> set[str | None]:
     return {item.check for item in items} | ({"health"} if mind.document(HEARTBEAT).problems else set())
 
 
+def register_items(mind: Mind) -> None:
+    """Drops the state of removed items, and notes how a newly watched file looks now."""
+    items = read_items(mind)
+    with mind.state.edit(_STATE, {}) as states:
+        for ref in states.keys() - {item.entry.ref for item in items} - {_SERVER}:
+            del states[ref]
+        for item in items:
+            if item.watched and item.entry.ref not in states:
+                states[item.entry.ref] = asdict(ItemState(mark=item.mark(mind)))
+
+
 def _due(mind: Mind, items: Sequence[Item]) -> list[Item]:
     """A new item is due at once, unless it waits for a file to change. What does not fit waits for the next beat."""
     due, size = [], 0
-    with mind.state.edit(_STATE, {}) as memos:
-        for ref in memos.keys() - {item.entry.ref for item in items} - {_SERVER}:
-            del memos[ref]
-        for item in sorted(items, key=lambda item: memos.get(item.entry.ref, {}).get("at", 0)):
-            if item.watched:
-                memos.setdefault(item.entry.ref, asdict(Memo(mark=item.mark(mind))))
-            memo = memos.get(item.entry.ref)
-            if not item.check and size < _MOST_CHARACTERS and (not memo or item.is_due(mind, memo["at"], memo["mark"])):
-                due.append(item)
-                size += len(item.text)
+    states: dict[str, dict[str, Any]] = mind.state.read(_STATE, {})
+    for item in sorted(items, key=lambda item: states.get(item.entry.ref, {}).get("at", 0)):
+        if item.check or size >= _MOST_CHARACTERS:
+            continue
+        state = states.get(item.entry.ref)
+        if item.is_due(mind, state["at"], state["mark"]) if state else not item.watched:
+            due.append(item)
+            size += len(item.text)
     return sorted(due, key=lambda item: item.entry.line)
 
 
@@ -88,22 +103,22 @@ def _consult(desk: Desk, due: Sequence[Item], tools: Sequence[str]) -> bool:
         f"{prompt(__file__, 'heartbeat')}\n{listed}", *(desk.classifier.label_entry(item.entry) for item in due)
     )
     reply = consult(desk, "heartbeat", "heartbeat", request, tools)
-    key = _said_before(desk, due, reply) if reply else None
+    key = _said_before(mind, desk.inbox, due, reply) if reply else None
     is_new = bool(reply and not key)
     if reply and is_new:
         desk.inbox.deliver("heartbeat", reply, key=(key := f"heartbeat@{began}"))
         desk.bulletin.post("heartbeat", reply)
     for item in due:
-        _keep(mind, item.entry.ref, Memo(began, marks[item], key))
+        _keep(mind, item.entry.ref, ItemState(began, marks[item], key))
     return is_new
 
 
-def _said_before(desk: Desk, due: Sequence[Item], reply: Labelled) -> str | None:
+def _said_before(mind: Mind, inbox: Inbox, due: Sequence[Item], reply: Labelled) -> str | None:
     """Nearly the same words with the very same numbers: "3 failed" and then "4 failed" is news."""
-    standing = {_memo(desk.mind, item.entry.ref).alert for item in due}
+    standing = {_state_of(mind, item.entry.ref).alert for item in due}
     now = set(re.findall(r"\w+", reply.text.lower()))
-    for message in desk.inbox.all():
-        recent = message.job == "heartbeat" and message.delivered.date() == desk.mind.clock.now().date()
+    for message in inbox.all():
+        recent = message.job == "heartbeat" and message.delivered.date() == mind.clock.now().date()
         then = set(re.findall(r"\w+", message.text.text.lower()))
         alike = len(now & then) >= _SAME_WORDS * len(now | then) and not any(map(str.isdigit, now ^ then))
         if alike and (recent or message.key in standing):
@@ -112,26 +127,24 @@ def _said_before(desk: Desk, due: Sequence[Item], reply: Labelled) -> str | None
 
 
 def _health_alerts(mind: Mind) -> list[alerts.Alert]:
-    return [alerts.health_alert(mind, ailment) for ailment in alerts.ailments(mind)]
+    return [alerts.health_alert(mind, problem) for problem in alerts.problems(mind)]
 
 
 def _server_is_due(mind: Mind) -> bool:
     relied_on = mind.settings.models.engine in ("ollama", "server") and mind.settings.rhythm.health != "asked"
-    return relied_on and abs(mind.clock.now().timestamp() - _memo(mind, _SERVER).at) >= _SERVER_ASKED_EVERY
+    return relied_on and abs(mind.clock.now().timestamp() - _state_of(mind, _SERVER).at) >= _SERVER_ASKED_EVERY
 
 
-def _ask_server(desk: Desk) -> list[alerts.Alert]:
-    if not _server_is_due(desk.mind):
-        return []
-    _keep(desk.mind, _SERVER, Memo(desk.mind.clock.now().timestamp()))
-    return [alerts.health_alert(desk.mind, ailment)] if (ailment := alerts.model_ailment(desk)) else []
+def _ask_server(mind: Mind, gate: "Gate") -> list[alerts.Alert]:
+    _keep(mind, _SERVER, ItemState(mind.clock.now().timestamp()))
+    return [alerts.health_alert(mind, problem)] if (problem := alerts.model_problem(gate)) else []
 
 
-def _memo(mind: Mind, ref: str) -> Memo:
-    memos: dict[str, dict[str, Any]] = mind.state.read(_STATE, {})
-    return Memo(**memos.get(ref, {}))
+def _state_of(mind: Mind, ref: str) -> ItemState:
+    states: dict[str, dict[str, Any]] = mind.state.read(_STATE, {})
+    return ItemState(**states.get(ref, {}))
 
 
-def _keep(mind: Mind, ref: str, memo: Memo) -> None:
-    with mind.state.edit(_STATE, {}) as memos:
-        memos[ref] = asdict(memo)
+def _keep(mind: Mind, ref: str, state: ItemState) -> None:
+    with mind.state.edit(_STATE, {}) as states:
+        states[ref] = asdict(state)

@@ -15,23 +15,23 @@ _STATE = "housekeeping"
 
 
 @dataclass(frozen=True)
-class Memo:
+class LastRun:
     seen: str = ""
     at: float = 0
     failures: int = 0
 
 
-def memo(mind: Mind, name: str) -> Memo:
-    memos: dict[str, dict[str, Any]] = mind.state.read(_STATE, {})
-    return Memo(**memos.get(name, {}))
+def last_run(mind: Mind, name: str) -> LastRun:
+    runs: dict[str, dict[str, Any]] = mind.state.read(_STATE, {})
+    return LastRun(**runs.get(name, {}))
 
 
-def keep(mind: Mind, name: str, seen: str, failures: int = 0) -> None:
-    with mind.state.edit(_STATE, {}) as memos:
-        memos[name] = {"seen": seen, "at": mind.clock.now().timestamp(), "failures": failures}
+def record_run(mind: Mind, name: str, seen: str, failures: int = 0) -> None:
+    with mind.state.edit(_STATE, {}) as runs:
+        runs[name] = {"seen": seen, "at": mind.clock.now().timestamp(), "failures": failures}
 
 
-def news(mind: Mind, name: str) -> str:
+def fingerprint(mind: Mind, name: str) -> str:
     """Changes when a line is logged, or for the quick pass also when MEMORY.md is edited. Empty in a new mind."""
     if not (logs := log_paths(mind)):
         return ""
@@ -40,18 +40,18 @@ def news(mind: Mind, name: str) -> str:
 
 
 def has_news(mind: Mind, name: str) -> bool:
-    return news(mind, name) != memo(mind, name).seen
+    return fingerprint(mind, name) != last_run(mind, name).seen
 
 
 def run(desk: Desk, name: str) -> str:
     """What is logged meanwhile still counts as new afterwards, and so does everything if sleep had to give way."""
-    seen, began = news(desk.mind, name), desk.mind.clock.now().timestamp()
+    seen, began = fingerprint(desk.mind, name), desk.mind.clock.now().timestamp()
 
     def owner_is_back() -> bool:
         return owner_away_for(desk.mind).total_seconds() < desk.mind.clock.now().timestamp() - began
 
     summary = _work(desk, name, owner_is_back)
-    keep(desk.mind, name, "interrupted" if name == "sleep" and owner_is_back() else seen)
+    record_run(desk.mind, name, "interrupted" if name == "sleep" and owner_is_back() else seen)
     return summary
 
 

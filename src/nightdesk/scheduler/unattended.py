@@ -7,10 +7,13 @@ from typing import Literal
 
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, UsageError
+from nightdesk.inner.hooks import inner_life
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Labelled, Origin, derive
 from nightdesk.privacy.secrets import mask
 from nightdesk.scheduler.giving_way import giving_way
+from nightdesk.stopping import StopToken
+from nightdesk.tools.tool import Listener
 from nightdesk.turn.event import Event
 from nightdesk.turn.turn import take_turn
 
@@ -26,11 +29,18 @@ _NOTHING_NEW = re.compile(
 
 
 def consult(
-    desk: Desk, kind: Literal["job", "heartbeat", "system"], name: str, request: Labelled, tools: Sequence[str]
+    desk: Desk,
+    kind: Literal["job", "heartbeat", "system"],
+    name: str,
+    request: Labelled,
+    tools: Sequence[str],
+    stop_token: StopToken | None = None,
 ) -> Labelled | None:
     """The reply, or None if the model has nothing to tell. Raises if no model answered."""
     event = Event(request.text, kind, name, tuple(tools), private=request.private or None, sources=request.sources)
-    outcome = take_turn(desk, event)
+    stop_token = stop_token or StopToken()
+    outcome = take_turn(desk, event, Listener(stop_token=stop_token), hooks=inner_life(desk))
+    stop_token.check()  # half a reply is not delivered
     if outcome.route == "none":
         raise NightdeskError(f"No model could take it: {outcome.reason.rstrip('.')}.")
     text = worth_telling(outcome.reply.text)
@@ -45,13 +55,13 @@ def worth_telling(reply: str) -> str:
     return "" if len(rest) <= _SMALL_TALK and (at_an_end or _NOTHING_NEW.fullmatch(rest)) else rest
 
 
-def report_event(desk: Desk, text: str) -> Labelled | None:
+def report_event(desk: Desk, text: str, stop_token: StopToken | None = None) -> Labelled | None:
     """What the owner is told of it. With no model to weigh the event, that is the event itself."""
     event = desk.classifier.label(text, Origin.OUTSIDE)
     event = replace(event, text=mask(event.text))
     try:
-        with giving_way(desk):
-            told = consult(desk, "system", "event", event, ())
+        with giving_way(desk) as job_desk:
+            told = consult(job_desk, "system", "event", event, (), stop_token)
     except UsageError:
         raise
     except NightdeskError as error:

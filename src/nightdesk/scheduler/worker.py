@@ -1,4 +1,4 @@
-"""The scheduler's child. Whatever it loads is given back to the system when it exits."""
+"""The child process that runs slow jobs or sends notifications. Whatever it loads is given back to the system when it exits."""
 
 import os
 import sys

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shutil
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nightdesk.cli.call import Call, Commands
@@ -79,7 +78,7 @@ def listen(call: Call) -> int:
     from nightdesk.body.ears.hearing import Ears
     from nightdesk.body.ears.sources import from_device, from_file
 
-    sound = from_file(Path(args.file).expanduser()) if args.file else from_device(args.system, args.seconds)
+    sound = from_file(call.path(args.file)) if args.file else from_device(args.system, args.seconds)
     answered = [_answer(call, heard) for heard in Ears(call.mind.settings.desktop).hear(sound)]
     if not answered:
         warn("No speech was heard.")
@@ -87,6 +86,7 @@ def listen(call: Call) -> int:
 
 
 def _answer(call: Call, heard: Heard) -> bool:
+    from nightdesk.inner.hooks import inner_life
     from nightdesk.tools.tool import Listener
     from nightdesk.turn.event import Event
     from nightdesk.turn.turn import take_turn
@@ -99,7 +99,7 @@ def _answer(call: Call, heard: Heard) -> bool:
     event = Event(heard.text, "system" if overheard else "message", name="listen", private=True)
     shown = f"{'overheard' if overheard else 'you'}: {heard.text}"
     try:
-        outcome = take_turn(call.desk, event, Listener(asker=call.asker))
+        outcome = take_turn(call.desk, event, Listener(asker=call.asker), hooks=inner_life(call.desk))
     except NightdeskError as error:  # The words are in the log; the rest of the recording must get there too.
         call.emit({**data, "error": str(error)}, shown)
         warn(str(error))

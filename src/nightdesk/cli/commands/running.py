@@ -1,4 +1,4 @@
-"""Keeping jobs running, and the wake patterns on request."""
+"""Keeping jobs running, and the brief, the digest and `where` on request."""
 
 from nightdesk.cli.call import Call, Commands
 from nightdesk.notices import warn
@@ -97,6 +97,6 @@ def event(call: Call) -> None:
     from nightdesk.scheduler.unattended import report_event
 
     for text in filter(str.strip, call.texts(call.args.text)):
-        told = report_event(call.desk, text)
+        told = report_event(call.desk, text, call.stop_token)
         announce(call.desk)
         call.emit({"delivered": bool(told), "text": told.text if told else ""}, "Delivered." if told else "Logged.")

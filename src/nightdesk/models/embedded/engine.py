@@ -8,20 +8,22 @@ import sys
 import tempfile
 import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from nightdesk.models.backend_helpers import as_sent, failing_as
 from nightdesk.models.embedded.files import obtain, require_gguf, short_name
 from nightdesk.models.embedded.forced_call import forced_call
 from nightdesk.models.embedded.prompt_cache import PromptCache, folder_of
-from nightdesk.models.exchange import as_sent, failing_as
 from nightdesk.models.protocol import ModelError, Reply, Request
 from nightdesk.models.server import SWITCHES, Server
 from nightdesk.privacy.gate.gate import Gate
 from nightdesk.privacy.gate.link import Link
+from nightdesk.stopping import StopToken
 
-# The engine notices a hang-up only between batches, so small ones let Ctrl-C stop it soon.
+# The engine notices a hang-up only between batches, so small ones let it stop soon.
 BATCH_TOKENS = 128
 LONGEST_SOCKET_FOLDER = 60
 # By default a waiting thread spins for so long that any other busy program slows the engine several times over.
@@ -55,7 +57,7 @@ class Embedded(Server):
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
         """The engine remembers one prompt. The conversation's, and each tool's, is put back after other work."""
         kind = _kind_of(request)
-        with self._busy:
+        with self._alone(request.stop_token):
             if kind and kind != self._holds:
                 self._cache.restore(kind)
             self._holds = kind
@@ -63,6 +65,16 @@ class Embedded(Server):
             if kind:
                 self._cache.save(kind)
             return reply
+
+    @contextmanager
+    def _alone(self, stop_token: StopToken) -> Iterator[None]:
+        """Waits until no other thread uses the engine."""
+        while not self._busy.acquire(timeout=0.1):
+            stop_token.check()
+        try:
+            yield
+        finally:
+            self._busy.release()
 
     def _call_in_own_format(self, request: Request) -> Reply | None:
         if not request.must_call or not self._abilities.has_tool_template:

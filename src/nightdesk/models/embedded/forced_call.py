@@ -3,7 +3,7 @@
 import json
 from contextlib import closing
 
-from nightdesk.models.exchange import Json, parts_of
+from nightdesk.models.backend_helpers import Json, parts_of
 from nightdesk.models.incoming import Incoming
 from nightdesk.models.protocol import Reply, Request, Usage
 from nightdesk.models.tool_formats import call_opening
@@ -15,7 +15,7 @@ def forced_call(link: Link, request: Request, chat: Json) -> Reply | None:
     from xllamacpp import json_schema_to_grammar
 
     def post(path: str, body: Json) -> Json:
-        with closing(link.stream(path, body, request.purpose, parts_of(request))) as lines:
+        with closing(link.stream(path, body, request.purpose, parts_of(request), request.stop_token)) as lines:
             return link.parse(b"".join(lines))
 
     (tool,) = request.tools

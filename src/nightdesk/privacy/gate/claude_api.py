@@ -3,17 +3,20 @@
 import json
 import math
 import os
-import time
+import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from typing import Any
 
 from nightdesk.errors import NightdeskError, PrivacyRefusal
 from nightdesk.privacy.gate.addresses import Address, parse_address
 from nightdesk.privacy.gate.budget import Cost
 from nightdesk.privacy.gate.gate import Gate
+from nightdesk.privacy.gate.hang_up import hanging_up_on
 from nightdesk.privacy.gate.ledger import as_text
 from nightdesk.privacy.labels import Labelled
+from nightdesk.stopping import StopToken
 from nightdesk.store.settings.models import CloudSettings
 
 SILENCE_SECONDS = 180
@@ -42,6 +45,7 @@ class ClaudeCall:
     parts: Sequence[Labelled]
     payload: dict[str, Any]
     background: bool
+    stop_token: StopToken = field(default_factory=StopToken)
 
 
 def endpoint(settings: CloudSettings) -> Address:
@@ -77,11 +81,14 @@ def send(gate: Gate, call: ClaudeCall, on_text: Callable[[str], None]) -> dict[s
     except ClaudeError as error:
         if error.status not in BUSY:
             raise
-    time.sleep(PAUSE_WHEN_BUSY)
+    stopped = threading.Event()
+    with call.stop_token.interrupting(stopped.set):
+        stopped.wait(PAUSE_WHEN_BUSY)
     return _attempt(gate, call, on_text)
 
 
 def _attempt(gate: Gate, call: ClaudeCall, on_text: Callable[[str], None]) -> dict[str, Any]:
+    call.stop_token.check()
     settings = gate.mind.settings.cloud
     address = endpoint(settings)
     worst = _worst_case(settings, call.payload)
@@ -95,7 +102,7 @@ def _attempt(gate: Gate, call: ClaudeCall, on_text: Callable[[str], None]) -> di
     # A call that breaks off may still be charged, so only an outright failure is free.
     cost = worst
     try:
-        message = _stream(address, call.payload, on_text)
+        message = _stream(address, call.payload, on_text, call.stop_token)
         if not message.get("stop_reason"):
             raise ClaudeError(f"the answer from {address} broke off")
         cost = _price(settings, message.get("usage") or {})
@@ -112,13 +119,26 @@ def _attempt(gate: Gate, call: ClaudeCall, on_text: Callable[[str], None]) -> di
         gate.ledger.bill(entry, cost.tokens, cost.dollars)
 
 
-def _stream(address: Address, payload: dict[str, Any], on_text: Callable[[str], None]) -> dict[str, Any]:
+def _stream(
+    address: Address, payload: dict[str, Any], on_text: Callable[[str], None], stop_token: StopToken
+) -> dict[str, Any]:
     import anthropic
     import httpx2
 
+    stoppable = ExitStack()
+
+    def on_event(event: str, details: dict[str, Any]) -> None:
+        # Only this event gives the socket before the server has begun to answer.
+        if event.endswith(".connect_tcp.complete"):
+            stoppable.enter_context(hanging_up_on(stop_token, details["return_value"].get_extra_info("socket")))
+
     try:
         # A proxy sees nothing of an encrypted call, and must never get a plain one.
-        http = httpx2.Client(trust_env=address.secure, follow_redirects=False)
+        http = httpx2.Client(
+            trust_env=address.secure,
+            follow_redirects=False,
+            event_hooks={"request": [lambda request: request.extensions.update(trace=on_event)]},
+        )
     except (ImportError, ValueError) as error:
         raise ClaudeError(f"the proxy variables cannot be used: {error}", 0) from error
     client = anthropic.Anthropic(
@@ -130,8 +150,9 @@ def _stream(address: Address, payload: dict[str, Any], on_text: Callable[[str], 
         http_client=http,
     )
     try:
-        with client, client.messages.stream(**payload) as stream:
+        with client, stoppable, client.messages.stream(**payload) as stream:
             for text in stream.text_stream:
+                stop_token.check()
                 on_text(text)
             return dict(stream.get_final_message().to_dict(mode="json", warnings=False))
     except anthropic.APIStatusError as error:

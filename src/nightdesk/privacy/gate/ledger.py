@@ -20,7 +20,7 @@ Clearance = Callable[[str, str, Sequence[Labelled], object], str]
 
 
 @dataclass(frozen=True)
-class Call:
+class OutboundCall:
     id: str
     when: str
     where: str
@@ -52,11 +52,11 @@ class Ledger:
     def bill(self, call: str, tokens: int, dollars: float) -> None:
         self._mind.state.append(CALLS, {"id": call, "tokens": tokens, "dollars": round(dollars, 6)})
 
-    def calls(self) -> list[Call]:
-        calls: dict[str, Call] = {}
+    def calls(self) -> list[OutboundCall]:
+        calls: dict[str, OutboundCall] = {}
         for record in self._mind.state.records(CALLS):
             if "when" in record:
-                calls[record["id"]] = Call(**record)
+                calls[record["id"]] = OutboundCall(**record)
             elif record.get("id") in calls:
                 calls[record["id"]] = replace(calls[record["id"]], **record)
         places = {record["id"]: record["where"] for record in self._mind.state.records(PAYLOADS)}

@@ -1,6 +1,6 @@
 """HTTP to a model server that may see private text: on this machine, or on a trusted one.
 
-It uses http.client, which knows no proxy variables, follows no redirect and adds no key.
+It uses http.client, which knows no proxy variables, follows no redirect, adds no key and is quick to import.
 """
 
 import http.client
@@ -14,7 +14,9 @@ from typing import Any
 from nightdesk.errors import NightdeskError
 from nightdesk.privacy.gate.addresses import Address, forwarder_on, is_loopback
 from nightdesk.privacy.gate.gate import Gate
+from nightdesk.privacy.gate.hang_up import hanging_up_on
 from nightdesk.privacy.labels import Labelled
+from nightdesk.stopping import StopToken
 
 CONNECT_SECONDS = 5
 QUESTION_SECONDS = 30
@@ -46,15 +48,24 @@ class Link:
 
     def ask(self, path: str, body: object = None) -> dict[str, Any]:
         """A question about the server itself, with none of the mind's text."""
-        with self._response(path, body, QUESTION_SECONDS) as response:
+        with self._response(path, body, QUESTION_SECONDS, StopToken()) as response:
             return self.parse(response.read(LONGEST_ANSWER))
 
-    def stream(self, path: str, body: object, purpose: str, parts: Sequence[Labelled]) -> Generator[bytes]:
-        """The lines of the answer. Closing the generator hangs up, which stops the model."""
+    def stream(
+        self, path: str, body: object, purpose: str, parts: Sequence[Labelled], stop_token: StopToken
+    ) -> Generator[bytes]:
+        """The lines of the answer. A stop, or closing the generator, hangs up, which stops the model."""
+        stop_token.check()
         if self.elsewhere:
             self._gate.ledger.record(f"{self.target} (trusted)", purpose, parts, body)
-        with self._response(path, body, self._gate.mind.settings.models.timeout) as response:
+        yield from self.lines(path, body, self._gate.mind.settings.models.timeout, stop_token)
+
+    def lines(self, path: str, body: object, wait: float, stop_token: StopToken | None = None) -> Generator[bytes]:
+        """Like `stream`, but not entered in the ledger: `body` must hold none of the mind's text."""
+        stop_token = stop_token or StopToken()
+        with self._response(path, body, wait, stop_token) as response:
             while line := response.readline(LONGEST_ANSWER):
+                stop_token.check()
                 if line.strip():
                     yield line.strip()
 
@@ -70,19 +81,22 @@ class Link:
         return value
 
     @contextmanager
-    def _response(self, path: str, body: object, wait: float) -> Iterator[http.client.HTTPResponse]:
+    def _response(
+        self, path: str, body: object, wait: float, stop_token: StopToken
+    ) -> Iterator[http.client.HTTPResponse]:
         connection = self._connect()
         prefix = self.target.prefix if isinstance(self.target, Address) else ""
         data = None if body is None else json.dumps(body).encode()
         try:
             connection.sock.settimeout(wait)
-            connection.request("POST" if data else "GET", prefix + path, data, self._headers)
-            with connection.getresponse() as response:
-                if 300 <= response.status < 400:
-                    raise LinkError(f"{self.target} redirects elsewhere, which is never followed")
-                if response.status != 200:
-                    raise LinkError(_complaint(response.read(4000)), response.status)
-                yield response
+            with hanging_up_on(stop_token, connection.sock):
+                connection.request("POST" if data else "GET", prefix + path, data, self._headers)
+                with connection.getresponse() as response:
+                    if 300 <= response.status < 400:
+                        raise LinkError(f"{self.target} redirects elsewhere, which is never followed")
+                    if response.status != 200:
+                        raise LinkError(_complaint(response.read(4000)), response.status)
+                    yield response
         except TimeoutError as error:
             raise LinkError(f"{self.target} was silent for {wait:g} s (models.timeout)") from error
         except (OSError, ValueError, http.client.HTTPException) as error:

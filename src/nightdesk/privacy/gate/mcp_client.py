@@ -6,8 +6,10 @@ import shlex
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import ExitStack, asynccontextmanager, suppress
+from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from nightdesk.caller import caller_environment, caller_folder
 from nightdesk.errors import NightdeskError
 from nightdesk.notices import warn
 from nightdesk.privacy.gate.addresses import parse_address
@@ -81,7 +83,8 @@ class Connection:
         try:
             if self._client is None:
                 self._portal = self._stack.enter_context(start_blocking_portal())
-                self._client = self._stack.enter_context(self._portal.wrap_async_context_manager(_session(self.server)))
+                session = _session(self.server, caller_environment(), caller_folder())
+                self._client = self._stack.enter_context(self._portal.wrap_async_context_manager(session))
             answer: Result = self._portal.call(question, self._client)
         except Exception as error:  # a foreign program can fail in any way
             self.close()
@@ -96,16 +99,16 @@ class Connection:
 
 
 @asynccontextmanager
-async def _session(server: Server) -> AsyncIterator[Any]:
+async def _session(server: Server, environment: Mapping[str, str], folder: Path) -> AsyncIterator[Any]:
     import httpx2
     from mcp import Client, StdioServerParameters
-    from mcp.client.stdio import stdio_client
+    from mcp.client.stdio import DEFAULT_INHERITED_ENV_VARS, stdio_client
     from mcp.client.streamable_http import streamable_http_client
 
     if server.url:
-        if server.token_env and not os.environ.get(server.token_env):
+        if server.token_env and not environment.get(server.token_env):
             raise NightdeskError(f"the variable {server.token_env} is not set")
-        headers = {"Authorization": f"Bearer {os.environ[server.token_env]}"} if server.token_env else {}
+        headers = {"Authorization": f"Bearer {environment[server.token_env]}"} if server.token_env else {}
         async with (
             httpx2.AsyncClient(headers=headers, timeout=_SECONDS, trust_env=False) as http,
             Client(streamable_http_client(server.url, http_client=http), read_timeout_seconds=_SECONDS) as client,
@@ -113,8 +116,9 @@ async def _session(server: Server) -> AsyncIterator[Any]:
             yield client
         return
     program, *arguments = map(os.path.expanduser, shlex.split(server.command))
-    environment = {name: os.environ[name] for name in (*server.env, "ORT_DISABLE_TELEMETRY") if name in os.environ}
-    parameters = StdioServerParameters(command=program, args=arguments, env=environment)
+    names = (*DEFAULT_INHERITED_ENV_VARS, *server.env, "ORT_DISABLE_TELEMETRY")
+    passed_on = {name: environment[name] for name in names if name in environment}
+    parameters = StdioServerParameters(command=program, args=arguments, env=passed_on, cwd=folder)
     with tempfile.TemporaryFile("w+", errors="replace") as complaints:
         try:
             async with Client(stdio_client(parameters, complaints), read_timeout_seconds=_SECONDS) as client:

@@ -4,7 +4,7 @@ import json
 import time
 from typing import NamedTuple
 
-import httpx
+import httpx2
 
 from nightdesk.errors import NightdeskError
 from nightdesk.privacy.gate.addresses import Address, parse_address
@@ -48,7 +48,7 @@ def _ask(address: Address, words: str) -> Page:
     """The owner chose this server, so it may be on their own network. It may not send the query elsewhere."""
     try:
         with (
-            httpx.Client(verify=httpx.create_ssl_context(), trust_env=False, timeout=SECONDS) as client,
+            httpx2.Client(verify=httpx2.create_ssl_context(), trust_env=False, timeout=SECONDS) as client,
             client.stream(
                 "GET", f"{address.url}/search", params={"q": words, "format": "json"}, headers=HEADERS
             ) as got,
@@ -58,7 +58,7 @@ def _ask(address: Address, words: str) -> Page:
             if not got.is_success:
                 raise FetchError(f"SearXNG at {address} answered {got.status_code} {got.reason_phrase}. {_CHECK}")
             page = read_response(str(address), got, time.monotonic() + SECONDS)
-    except (OSError, httpx.HTTPError, httpx.InvalidURL) as error:
+    except (OSError, httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise FetchError(f"SearXNG does not answer at {address.url} ({error or 'silence'}). {_CHECK}") from error
     assert isinstance(page, Page)
     return page

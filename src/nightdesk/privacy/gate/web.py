@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
-import httpx
+import httpx2
 
 from nightdesk.errors import NightdeskError
 from nightdesk.privacy.gate.ledger import WEB, Clearance
@@ -33,7 +33,7 @@ def fetch(clear: Clearance, url: Labelled, purpose: str, allow_private_address: 
     deadline = time.monotonic() + SECONDS
     where = "that address"
     try:
-        target = httpx.URL(url.text.strip())
+        target = httpx2.URL(url.text.strip())
         for _ in range(MOST_REDIRECTS + 1):
             if target.scheme not in ("http", "https") or not target.host:
                 raise FetchError("Only http:// and https:// addresses can be fetched.")
@@ -44,12 +44,12 @@ def fetch(clear: Clearance, url: Labelled, purpose: str, allow_private_address: 
             if isinstance(answer, Page):
                 return answer
             target = target.join(answer)
-    except (OSError, ValueError, httpx.HTTPError, httpx.InvalidURL) as error:
+    except (OSError, ValueError, httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise FetchError(f"Could not fetch {where}: {str(error) or 'no answer'}.") from error
     raise FetchError(f"{where} redirects more than {MOST_REDIRECTS} times.")
 
 
-def _as_read(url: httpx.URL) -> object:
+def _as_read(url: httpx2.URL) -> object:
     """The address, and what it says once decoded, so that percent signs hide nothing."""
     sent = str(url)
     decoded = unquote_plus(sent)
@@ -64,7 +64,7 @@ def is_public(host: str) -> bool:
     return address.is_global and not address.is_multicast
 
 
-def _resolve(url: httpx.URL, allow_private_address: bool) -> list[str]:
+def _resolve(url: httpx2.URL, allow_private_address: bool) -> list[str]:
     found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
     addresses = list(dict.fromkeys(str(answer[4][0]) for answer in found))
     if not allow_private_address and not all(map(is_public, addresses)):
@@ -72,9 +72,9 @@ def _resolve(url: httpx.URL, allow_private_address: bool) -> list[str]:
     return addresses
 
 
-def _get(url: httpx.URL, addresses: list[str], deadline: float) -> Page | str:
+def _get(url: httpx2.URL, addresses: list[str], deadline: float) -> Page | str:
     """The page, or where it has moved. Only the checked addresses are dialled, never the name."""
-    with httpx.Client(verify=httpx.create_ssl_context(), trust_env=False, timeout=SECONDS / 3) as client:
+    with httpx2.Client(verify=httpx2.create_ssl_context(), trust_env=False, timeout=SECONDS / 3) as client:
         for address in addresses:
             try:
                 with client.stream(
@@ -84,13 +84,13 @@ def _get(url: httpx.URL, addresses: list[str], deadline: float) -> Page | str:
                     extensions={"sni_hostname": url.raw_host.decode()},
                 ) as response:
                     return read_response(url.host, response, deadline)
-            except (httpx.ConnectError, httpx.ConnectTimeout):
+            except (httpx2.ConnectError, httpx2.ConnectTimeout):
                 if address == addresses[-1]:
                     raise
     raise FetchError(f"{url.host} has no address.")
 
 
-def read_response(host: str, response: httpx.Response, deadline: float) -> Page | str:
+def read_response(host: str, response: httpx2.Response, deadline: float) -> Page | str:
     if response.has_redirect_location:
         return response.headers["location"]
     if not response.is_success:

@@ -81,7 +81,7 @@ def _item(mind: Mind, entry: Entry) -> Item:
 def _cadence(mind: Mind, text: str) -> Cron | Every | None:
     if by_clock := _BY_CLOCK.search(text):
         from nightdesk.agenda.when.questions import Unclear
-        from nightdesk.agenda.when.reading import read_request
+        from nightdesk.agenda.when.requests import read_request
 
         for words in (by_clock[0], " ".join(by_clock[0].split()[:2])):
             try:

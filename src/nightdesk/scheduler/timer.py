@@ -15,9 +15,9 @@ from nightdesk.errors import NightdeskError
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.scheduler import delivery
-from nightdesk.scheduler.claims import cause_of
+from nightdesk.scheduler.file_watcher import Watcher
+from nightdesk.scheduler.running_jobs import cause_of
 from nightdesk.scheduler.tick import has_slow_work, quick_part
-from nightdesk.scheduler.watching import Watcher
 from nightdesk.store.clock import machine_zone
 from nightdesk.store.lock import Busy
 
@@ -78,7 +78,7 @@ class Scheduler:
                 step()
             except Exception as error:  # the other step, and the next beat, may well succeed
                 troubles.append(cause_of(error))
-        self._tell_once(troubles[0] if troubles else "")
+        self._report_once(troubles[0] if troubles else "")
 
     def _commit_edits(self) -> None:
         self._uncommitted |= self._watcher.renew()
@@ -99,9 +99,9 @@ class Scheduler:
             self._beat_in("due", ticked.next_due - desk.mind.clock.now().timestamp() + 0.05)
         for ran in () if self._quiet else ticked.ran:
             warn(f"{ran.job}: {ran.outcome}")
-        if self._is_free("mail") and delivery.has_mail(desk):
+        if self._is_free("mail") and delivery.has_mail(desk.mind, desk.inbox):
             self._spawn("mail")
-        if self._is_free("work") and has_slow_work(desk, ticked):
+        if self._is_free("work") and has_slow_work(desk.mind, ticked):
             self._spawn("work")
         if not desk.mind.settings.timezone:
             desk.mind.clock.zone = machine_zone()  # a laptop travels
@@ -116,11 +116,11 @@ class Scheduler:
 
     def _spawn(self, lane: str) -> None:
         mind = self._desk.mind
-        rehearsal = {"NIGHTDESK_NOW": mind.clock.now().isoformat()} if os.environ.get("NIGHTDESK_NOW") else {}
+        simulated_time = {"NIGHTDESK_NOW": mind.clock.now().isoformat()} if os.environ.get("NIGHTDESK_NOW") else {}
         output = subprocess.DEVNULL if self._quiet else None
         child = subprocess.Popen(
             [sys.executable, "-P", "-m", "nightdesk.scheduler.worker", str(mind.root), lane],
-            env=os.environ | rehearsal,
+            env=os.environ | simulated_time,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -128,7 +128,7 @@ class Scheduler:
         )
         self._children[lane] = (child, time.monotonic())
 
-    def _tell_once(self, cause: str) -> None:
+    def _report_once(self, cause: str) -> None:
         told, self._trouble = self._trouble, cause
         if cause and cause != told:
             text = f"The scheduler is held up. {cause}"

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from nightdesk.agenda.inbox import Inbox
 from nightdesk.agenda.jobfiles import file_away
 from nightdesk.agenda.jobs import Job
 from nightdesk.agenda.runs import GRACE, Runs
@@ -20,12 +21,13 @@ from nightdesk.notices import warn
 from nightdesk.scheduler import actions
 from nightdesk.scheduler.alerts import tell_failure
 from nightdesk.store.lock import Busy
+from nightdesk.store.mind import Mind
 
 BACKOFF_SECONDS = (60, 300, 1500)
 
 
 @dataclass(frozen=True)
-class Ran:
+class RunResult:
     job: str
     outcome: str  # done, failed or skipped
     detail: str = ""
@@ -34,22 +36,26 @@ class Ran:
         return f"{self.job}: {self.outcome}" + (f". {self.detail}" if self.detail else "")
 
 
-def needs_running(desk: Desk, job: Job, due: datetime) -> bool:
-    """A built-in with nothing new is settled here, and so costs no import, no model call and no commit."""
-    if actions.has_work(desk, job):
-        return not actions.gives_way(desk, job)
-    _settle(Runs(desk.mind), job, due)
-    return False
+def settle_if_idle(mind: Mind, inbox: Inbox, job: Job, due: datetime) -> bool:
+    """Marks a built-in job with nothing new as run, at no import, model call or commit. False if it has work."""
+    if job.do == "heartbeat":
+        from nightdesk.scheduler.heartbeat import register_items
+
+        register_items(mind)
+    if actions.has_work(mind, inbox, job):
+        return False
+    _settle(Runs(mind), job, due)
+    return True
 
 
-def claim(desk: Desk, job: Job) -> list[Ran]:
-    """Runs what the job owes, unless another process is doing so."""
+def run_if_due(desk: Desk, job: Job) -> list[RunResult]:
+    """Runs each occurrence of the job that is due, unless another process is doing so."""
     runs, ran = Runs(desk.mind), []
     with suppress(Busy), desk.mind.lock(actions.lock_name(job), wait=False):
         with runs.edit(job) as progress:
             owed = runs.owed(job, progress) if progress.terms == job.terms else []
         for due in owed:
-            if actions.gives_way(desk, job) or not (desk.mind.root / job.path).exists():
+            if actions.waits_for_a_pause(desk.mind, job) or not (desk.mind.root / job.path).exists():
                 break
             ran.append(result := _occur(desk, runs, job, due))
             runs.record(job.name, due, result.outcome, result.detail if result.outcome != "done" else "")
@@ -66,17 +72,17 @@ def run_by_hand(desk: Desk, job: Job) -> str:
     return summary
 
 
-def file_away_spent(desk: Desk, jobs: Sequence[Job]) -> None:
+def file_away_spent(mind: Mind, jobs: Sequence[Job]) -> None:
     """Only a one-shot that has run is moved: one whose time was never seen stays, and is reported."""
-    runs = Runs(desk.mind)
+    runs = Runs(mind)
     for job in jobs:
         try:
             # Waiting for a long write would hold up the next reminder.
-            with desk.mind.lock(actions.lock_name(job), wait=False), desk.mind.lock("write", wait=False):
+            with mind.lock(actions.lock_name(job), wait=False), mind.lock("write", wait=False):
                 with runs.edit(job) as progress:
                     has_run = progress.settled > progress.first_seen and runs.spent(job, progress)
-                if has_run and progress.terms == job.terms and (desk.mind.root / job.path).exists():
-                    with desk.mind.change(f"File away {job.name}, which has run") as change:
+                if has_run and progress.terms == job.terms and (mind.root / job.path).exists():
+                    with mind.change(f"File away {job.name}, which has run") as change:
                         file_away(change, job)
         except Busy:
             continue
@@ -92,7 +98,7 @@ def cause_of(error: Exception) -> str:
     return f"A fault in Nightdesk: {type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}."
 
 
-def _occur(desk: Desk, runs: Runs, job: Job, due: datetime) -> Ran:
+def _occur(desk: Desk, runs: Runs, job: Job, due: datetime) -> RunResult:
     late = desk.mind.clock.now() - due > GRACE
     with runs.edit(job) as progress:
         earlier_attempts = progress.attempts
@@ -100,7 +106,7 @@ def _occur(desk: Desk, runs: Runs, job: Job, due: datetime) -> Ran:
         progress.attempts += job.do != "remind"
     if late and job.catch_up == "skip" and not earlier_attempts:
         _settle(runs, job, due)
-        return Ran(job.name, "skipped", "Its time had passed.")
+        return RunResult(job.name, "skipped", "Its time had passed.")
     if earlier_attempts > len(BACKOFF_SECONDS):
         return _give_up(desk, runs, job, due, "It was cut short each time.")
     try:
@@ -110,18 +116,18 @@ def _occur(desk: Desk, runs: Runs, job: Job, due: datetime) -> Ran:
             return _give_up(desk, runs, job, due, cause_of(error))
         with runs.edit(job) as progress:
             progress.retry_at = desk.mind.clock.now().timestamp() + BACKOFF_SECONDS[earlier_attempts]
-        return Ran(job.name, "failed", cause_of(error))
+        return RunResult(job.name, "failed", cause_of(error))
     _settle(runs, job, due, failing=False)
-    return Ran(job.name, "done", summary)
+    return RunResult(job.name, "done", summary)
 
 
-def _give_up(desk: Desk, runs: Runs, job: Job, due: datetime, cause: str) -> Ran:
+def _give_up(desk: Desk, runs: Runs, job: Job, due: datetime, cause: str) -> RunResult:
     with runs.edit(job) as progress:
         told_before = progress.failing
     if not told_before:
         tell_failure(desk, job.name, cause, f"{job.name}@{due.isoformat()}")
     _settle(runs, job, due, failing=True)
-    return Ran(job.name, "failed", f"{cause} Given up until its next time.")
+    return RunResult(job.name, "failed", f"{cause} Given up until its next time.")
 
 
 def _settle(runs: Runs, job: Job, due: datetime, failing: bool | None = None) -> None:
