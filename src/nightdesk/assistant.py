@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Self
 
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, UsageError
+from nightdesk.stopping import StopToken
 from nightdesk.store.layout import MEMORY
+from nightdesk.store.records import OWNER
 from nightdesk.store.starter import open_mind
 
 if TYPE_CHECKING:
@@ -41,22 +43,30 @@ class Assistant:
         attachments: Sequence[str | Path] = (),
         on_text: Callable[[str], None] | None = None,
         asker: Asker | None = None,
+        conversation: str | None = None,
+        speaker: str = OWNER,
+        stop: StopToken | None = None,
     ) -> Outcome:
-        """One turn. `private` true keeps it on this machine, and false sends it to the cloud."""
-        from nightdesk.forget.in_chat import asks_to_forget, forget_in_chat
-        from nightdesk.privacy.labels import Labelled, Origin
+        """One turn. `private` true keeps it on this machine, and false sends it to the cloud.
+
+        `conversation` is the id of one to continue or begin. Another `speaker` than the owner makes it a group's.
+        """
+        from nightdesk.conversations.audience import Audience
+        from nightdesk.inner.hooks import inner_life
         from nightdesk.tools.tool import Listener
-        from nightdesk.turn.event import WITHOUT_A_MODEL, Event, Outcome
+        from nightdesk.turn.event import Event
         from nightdesk.turn.turn import take_turn
 
-        if asks_to_forget(text):
-            return Outcome(
-                Labelled(forget_in_chat(self.desk, text, asker), True, Origin.ASSISTANT), "none", WITHOUT_A_MODEL
-            )
         event = Event(
-            text, new=new, private=private, attachments=tuple(Path(path).expanduser() for path in attachments)
+            text,
+            speaker=speaker,
+            conversation=conversation,
+            audience=None if speaker == OWNER else Audience.GROUP,
+            new=new,
+            private=private,
+            attachments=tuple(Path(path).expanduser() for path in attachments),
         )
-        return take_turn(self.desk, event, Listener(on_text, asker))
+        return take_turn(self.desk, event, Listener(on_text, asker, stop or StopToken()), hooks=inner_life(self.desk))
 
     def remember(
         self, text: str, *, private: bool = False, category: Sequence[str] | None = None, importance: int | None = None

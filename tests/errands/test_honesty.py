@@ -39,3 +39,19 @@ def test_a_jobs_reply_is_held_to_its_receipts_too(run, home, local):
     local.reply = "I have sent an email to the builder."
     run("cron", "run", "nag")
     assert "I have not sent" in run("inbox", "--all").out
+
+
+def test_a_receipt_is_shown_though_the_model_then_fails(run, home, local):
+    def call_and_fail(_):
+        local.status = 500
+        return Calls("remind", {"when": "tomorrow at 9am", "task": "the parcel"})
+
+    local.reply = call_and_fail
+    assert "parcel" in run("ask", ASKED, "--json").json["reply"] and len(reminders(home)) == 1
+
+
+def test_remember_that_keeps_the_answer_to_a_question(run, home, local):
+    local.reply = "A dry Riesling goes well with trout."
+    run("ask", "what wine goes with trout?")
+    run("ask", "remember that")
+    assert "Riesling" in (memory := (home / "MEMORY.md").read_text()) and "what wine" not in memory

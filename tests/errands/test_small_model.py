@@ -83,3 +83,10 @@ def test_talk_is_offered_no_tools_and_a_file_is_written_with_one(say, small, hom
         "write a haiku about rain and save it as rain.md", Calls("write_file", {"path": "rain.md", "content": "Rain"})
     )
     assert "rain.md" in reply and (home / "workspace/rain.md").exists() and len(small.requests) == 1
+
+
+@pytest.mark.parametrize("remark", ["don't cancel the vet reminder", "Sam might cancel the vet on Friday"])
+def test_a_remark_about_cancelling_cancels_nothing(say, run, home, remark):
+    run("ask", "remind me on Friday at 9am to call the vet")
+    say(remark, "I've cancelled that.")
+    assert list((home / "cron").glob("remind-*.md"))

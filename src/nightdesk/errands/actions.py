@@ -10,13 +10,17 @@ from nightdesk.agenda.periods import find_period
 from nightdesk.agenda.when.questions import Unclear
 from nightdesk.errands import forms
 from nightdesk.errands.forms import fill
-from nightdesk.memory.list_names import kind_of, name_in
-from nightdesk.memory.words import clip, content_words
+from nightdesk.language.follow_ups import is_follow_up
+from nightdesk.language.text import clip
+from nightdesk.language.words import content_words
+from nightdesk.memory.list_items import split_items
+from nightdesk.memory.list_names import kind_of
 from nightdesk.models.protocol import Model
 from nightdesk.privacy.labels import Labelled, Origin, derive
 from nightdesk.recall.search import RELEVANT, Filters
 from nightdesk.store.layout import MEMORY
 from nightdesk.tools.catalogue import built_in
+from nightdesk.tools.list_view import Lists
 from nightdesk.tools.loop import call_tool
 from nightdesk.tools.memory import keep
 from nightdesk.tools.reminder_choice import naming_words, owners_jobs
@@ -24,11 +28,15 @@ from nightdesk.tools.tool import Context, NothingFits
 
 Action = Callable[[Context, Model | None], Labelled]
 _DEADLINE = re.compile(r"\b(?:by|before|due|deadline)\b(?P<when>[^,.;]+)", re.I)
+_NAMES_A_THING = re.compile(
+    r"\b(?:[Tt]he|[Mm]y|[Oo]ur) (?!\d|morning|afternoon|evening|day|week)\w|\w's \w+ (?:is|has|to)\b"
+)
 _KIND_WORDS = {"reminder": "reminder remind alarm timer routine", "event": "event calendar diary appointment"}
 
 
 def use(context: Context, tool: str, **arguments: str) -> Labelled:
-    return call_tool(context, built_in(tool), arguments)
+    """The arguments come from the owner's message alone, so they need no approval."""
+    return call_tool(replace(context, on_owners_word=True), built_in(tool), arguments)
 
 
 def _copied(context: Context, words: str) -> str:
@@ -40,14 +48,15 @@ def _copied(context: Context, words: str) -> str:
 
 def add_to_list(context: Context, model: Model | None) -> Labelled:
     said = context.message.text
-    filled = fill(model, forms.LIST_ITEMS, [context.message])
+    filled = fill(context, model, forms.LIST_ITEMS, [context.message])
     # The model's name for the list counts only as a kind: it would start a list called "next shop".
     follows_on = context.conversation.topic and context.conversation.topic.kind == "list"
     kind = filled["list"] if kind_of(filled["list"]) and not follows_on else ""
     deadline = _DEADLINE.search(said) if not _DEADLINE.search(filled["items"]) else None
     due = deadline["when"] if deadline and find_period(deadline["when"], context.change.clock.now(), "ahead") else ""
     items = _copied(context, filled["items"])
-    return use(context, "edit_list", action="add", items=items, list=said if name_in(said) else kind, due=due)
+    names_one = Lists(context).name_from(said, split_items(items))
+    return use(context, "edit_list", action="add", items=items, list=said if names_one else kind, due=due)
 
 
 def tick_off(context: Context, _: Model | None) -> Labelled:
@@ -64,13 +73,13 @@ def remind(context: Context, model: Model | None) -> Labelled:
     message = context.message
     found = time_and_rest(message.text, context.change.clock.now())
     if found and found[0] != message.text:
-        task = fill(model, forms.REMINDER_TASK, [replace(message, text=found[1] or message.text)])["task"]
+        task = fill(context, model, forms.REMINDER_TASK, [replace(message, text=found[1] or message.text)])["task"]
         return use(context, "remind", when=found[0], task=_copied(context, task))
     hits = context.desk.recall.search(message.text, 2, floor=RELEVANT)
     records = [
         replace(hit.text, text=f"Record: {clip(hit.text.text, 200)}") for hit in hits if hit.text.origin is Origin.OWNER
     ]
-    filled = fill(model, forms.REMINDER, [*records, message])
+    filled = fill(context, model, forms.REMINDER, [*records, message])
     # Only a date from a record is taken from the model. Any other doubt about the time is put to the owner.
     looked_up = content_words(filled["when"]) - content_words(message.text)
     if sources := [record for record in records if looked_up and looked_up <= content_words(record.text)]:
@@ -82,6 +91,16 @@ def remind(context: Context, model: Model | None) -> Labelled:
 
 def start_routine(context: Context, _: Model | None) -> Labelled:
     return use(context, "routine", when=context.message.text, request=context.message.text)
+
+
+def kinds_named(said: str) -> set[str]:
+    return {kind for kind, words in _KIND_WORDS.items() if content_words(words) & content_words(said)}
+
+
+def names_an_item(context: Context) -> bool:
+    lists, wanted = Lists(context), naming_words(context.message.text)
+    items = (item for file in lists.every() for item in lists.items(file) if not item.done)
+    return any(wanted & content_words(item.text) for item in items)
 
 
 def words_shared(context: Context) -> tuple[int, int]:
@@ -96,9 +115,9 @@ def words_shared(context: Context) -> tuple[int, int]:
 
 def _change_reminder_or_event(context: Context, action: str) -> Labelled:
     said, (as_reminder, as_event) = context.message.text, words_shared(context)
-    named_kind = {kind for kind, words in _KIND_WORDS.items() if content_words(words) & content_words(said)}
+    named_kind = kinds_named(said)
     if len(named_kind) == 1:
-        kind = named_kind.pop()
+        kind = next(iter(named_kind))
     elif as_reminder != as_event:
         kind = "reminder" if as_reminder > as_event else "event"
     elif context.conversation.topic or not as_event:
@@ -106,20 +125,17 @@ def _change_reminder_or_event(context: Context, action: str) -> Labelled:
     else:
         raise Unclear("Both a reminder and an event fit. Please say it again, with “reminder” or “event”.")
     tries = [("edit_reminder", {"which": said}), ("edit_calendar", {"title": said})]
-    for tool, which in reversed(tries) if kind == "event" else tries:
+    tries = (tries[::-1] if kind == "event" else tries)[: 1 if len(named_kind) == 1 else 2]
+    for tool, which in tries:
         with suppress(NothingFits):
             return use(context, tool, action=action, **which, **({"when": said} if action == "move" else {}))
-    if action == "move" and context.conversation.topic and (clause := _only_a_new_time(said)):
+    # In "drat, half four would suit better" no word is a thing's name, so it is about what was just set.
+    last = context.conversation.last_exchange
+    if action == "move" and last and last.receipts and not _NAMES_A_THING.search(said):
         for tool, which in tries:
             with suppress(NothingFits):
-                return use(context, tool, action=action, **dict.fromkeys(which, "that"), when=clause)
+                return use(context, tool, action=action, **dict.fromkeys(which, "that"), when=said)
     raise NothingFits(f"I found no reminder or event to {action} by those words, so nothing was changed.")
-
-
-def _only_a_new_time(said: str) -> str | None:
-    """The last clause of "drat, too early, make it noon": the remarks before it name nothing."""
-    last = re.split(r"[,;!]|\. ", said.rstrip(".!? "))[-1]
-    return None if naming_words(last) else last
 
 
 def move(context: Context, _: Model | None) -> Labelled:
@@ -141,34 +157,36 @@ def resume(context: Context, _: Model | None) -> Labelled:
 def add_event(context: Context, model: Model | None) -> Labelled:
     if not (period := find_period(context.message.text, context.change.clock.now(), "ahead")):
         raise NothingFits("When is it? Say it with the day: “add lunch with Sam on Friday at 1 to my calendar”.")
-    title = fill(model, forms.EVENT_TITLE, [replace(context.message, text=period.rest)])["title"]
+    title = fill(context, model, forms.EVENT_TITLE, [replace(context.message, text=period.rest)])["title"]
     return use(context, "edit_calendar", action="add", title=_copied(context, title), when=context.message.text)
 
 
 def remember(context: Context, model: Model | None) -> Labelled:
-    """If the model's wording cannot be trusted, the owner's own is kept."""
-    message, last = context.message, context.last_reply
-    proposed = [replace(last, text=f"Proposed: {clip(last.text, 600)}")] if last and last.text else []
-    context.asked_to_keep = True
-    fact = fill(model, forms.FACT, [*proposed, message])["fact"]
-    with suppress(NothingFits):
-        return use(context, "remember", fact=fact)
-    if proposed and content_words(fact) & content_words(proposed[0].text) - content_words(message.text):
+    """If the model's wording cannot be trusted, the owner's own is kept, unless that only points at a proposal."""
+    message, last = context.message, context.conversation.last_exchange
+    proposed = []
+    if last and last.reply.text and not context.has_read_outside:
+        proposed = [replace(last.reply, text=f"Proposed: {clip(last.reply.text, 600)}")]
+    fact = fill(context, model, forms.FACT, [*proposed, message])["fact"]
+    if not (proposed and content_words(fact) == content_words(message.text)):
+        with suppress(NothingFits):
+            return use(replace(context, asked_to_keep=True), "remember", fact=fact)
+    if proposed and is_follow_up(message.text):
         raise NothingFits("I am not sure what to keep, so I have saved nothing. Say: remember that ...")
     return keep(context, message)
 
 
 def correct(context: Context, model: Model | None) -> Labelled:
-    message, last = context.message, context.last_reply
-    about = f"{message.text} {clip(last.text, 200)}" if last else message.text
+    message, last = context.message, context.conversation.last_exchange
+    about = f"{message.text} {clip(last.reply.text, 200)}" if last else message.text
     hits = context.desk.recall.search(about, 1, filters=Filters(path=MEMORY), floor=RELEVANT)
     if not hits:
         raise NothingFits("I hold no fact on that, so nothing was changed. To keep one, say: remember that ...")
     old = hits[0].text
     shown = [derive(f"Saved: {old.text}", old), message]
     with suppress(NothingFits):
-        return use(context, "correct", old=old.text, new=fill(model, forms.CORRECTION, shown)["fact"])
-    swap = fill(model, forms.SWAP, shown)
+        return use(context, "correct", old=old.text, new=fill(context, model, forms.CORRECTION, shown)["fact"])
+    swap = fill(context, model, forms.SWAP, shown)
     with suppress(NothingFits):
         return use(context, "correct", old=old.text, new=old.text.replace(swap["wrong"] or "\0", swap["right"], 1))
     raise NothingFits("I could not tell what to change, so I changed nothing. Say: remember that ...")

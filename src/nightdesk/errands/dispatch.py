@@ -1,5 +1,6 @@
 """Decides, from the head's reading of a message, which errand to run for a small model."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -12,10 +13,18 @@ from nightdesk.tools.loop import labelled_error
 from nightdesk.tools.tool import Context, NotApproved, NothingFits
 
 _SURE, _WORTH_TRYING = 0.6, 0.15
-# A message that names an existing reminder or event is this many times likelier to be about it.
-_NAMES_ONE = 4
+# A message that names an existing reminder, event or item is this many times likelier to be about it.
+_NAMES_ONE = 5
+# The head reads "Sam might cancel" and "don't cancel" as it reads "cancel", and these errands lose something.
+_TAKE_AWAY = ("cancel", "move", "pause", "list_remove", "list_done")
+_NO_ORDER = re.compile(
+    r"\b(?:might|maybe|perhaps|whether|what if|in case|should (?:i|we)|thinking (?:of|about)"
+    r"|(?:don['’]?t|do not|didn['’]?t|not|never)(?: \w+)?(?: to)? (?:cancel|delet|remov|mov|paus|tick|scrap|drop|chang)\w*)\b",
+    re.I,
+)
 _UNABLE = "You cannot send, phone, book or buy anything. Say so, and offer what you can, such as a draft."
-_ON_EXISTING = ("move", "cancel", "pause", "resume", "calendar_find")
+_ON_ITEMS = ("list_done", "list_remove")
+_ON_PLANS = ("move", "cancel", "pause", "resume", "calendar_find")
 
 
 @dataclass(frozen=True)
@@ -78,6 +87,8 @@ def run_errand(context: Context, model: Model | None, likely: Mapping[str, float
     chances = {errand: likely.get(name, 0) for name, errand in ERRANDS.items()}
     worth_trying = sorted((errand for errand in chances if chances[errand] >= _WORTH_TRYING), key=lambda e: -chances[e])
     changes = [errand for errand in worth_trying if errand.changes]
+    if _NO_ORDER.search(context.message.text):
+        changes = [errand for errand in changes if errand not in map(ERRANDS.get, _TAKE_AWAY)]
     if asks_for_a_change(likely) >= _SURE:
         return try_errands(context, model, changes)
     if likely.get("unable", 0) >= _SURE:
@@ -96,8 +107,15 @@ def run_errand(context: Context, model: Model | None, likely: Mapping[str, float
 
 def _with_the_files_say(context: Context, likely: Mapping[str, float]) -> dict[str, float]:
     weights = dict(likely)
-    if sum(likely.get(name, 0) for name in _ON_EXISTING) >= _WORTH_TRYING / 2 and any(actions.words_shared(context)):
-        weights |= {name: likely[name] * _NAMES_ONE for name in _ON_EXISTING}
+    for errands, names_one in (
+        (_ON_PLANS, lambda: any(actions.words_shared(context))),
+        (_ON_ITEMS, lambda: actions.names_an_item(context)),
+    ):
+        if sum(likely.get(name, 0) for name in errands) * _NAMES_ONE >= _WORTH_TRYING and names_one():
+            weights |= {name: likely[name] * _NAMES_ONE for name in errands}
+    if weights.get("remind", 0) >= _WORTH_TRYING and "event" not in actions.kinds_named(context.message.text):
+        # Taken for an event, a reminder would be missed. The other way round, it is still in the day's view.
+        weights |= {"remind": weights["remind"] + weights["event_add"], "event_add": 0}
     return {name: weights[name] / sum(weights.values()) for name in sorted(weights, key=lambda name: -weights[name])}
 
 

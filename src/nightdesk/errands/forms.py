@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from nightdesk.models.protocol import Message, Model, Request, ToolCall, ToolSpec
 from nightdesk.privacy.labels import Labelled, derive, fixed
-from nightdesk.tools.tool import NothingFits, text_spec
+from nightdesk.tools.tool import Context, NothingFits, text_spec
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Form:
     max_tokens: int = 120
 
 
-def fill(model: Model | None, form: Form, parts: Sequence[Labelled]) -> dict[str, str]:
+def fill(context: Context, model: Model | None, form: Form, parts: Sequence[Labelled]) -> dict[str, str]:
     """The form's fields, as the model reads them from `parts`. It sees nothing else."""
     if model is None:
         raise NothingFits("That needs a language model.")
@@ -25,7 +25,15 @@ def fill(model: Model | None, form: Form, parts: Sequence[Labelled]) -> dict[str
         call = ToolCall(f"example_{number}", form.spec.name, filled)
         messages += [Message("user", fixed(said)), Message("assistant", fixed(""), tool_calls=(call,))]
     messages.append(Message("user", derive("\n".join(part.text for part in parts), *parts)))
-    request = Request(f"errand: {form.spec.name}", tuple(messages), (form.spec,), None, form.max_tokens, must_call=True)
+    request = Request(
+        f"errand: {form.spec.name}",
+        tuple(messages),
+        (form.spec,),
+        None,
+        form.max_tokens,
+        must_call=True,
+        stop_token=context.listener.stop_token,
+    )
     if not (calls := model.complete(request).message.tool_calls):
         raise NothingFits("I could not work out the details. Please say it another way.")
     return {name: str(calls[0].arguments.get(name) or "").strip() for name in form.spec.parameters["properties"]}

@@ -10,12 +10,13 @@ from nightdesk.errands import forms
 from nightdesk.errands.actions import use
 from nightdesk.errands.choice import likely_errands
 from nightdesk.errands.forms import fill
+from nightdesk.language.text import clip
+from nightdesk.language.words import content_words, is_negated
 from nightdesk.memory.matching import best_matches
-from nightdesk.memory.words import clip, content_words, is_negated
 from nightdesk.models.protocol import Model
 from nightdesk.privacy.labels import Labelled, derive, fixed
-from nightdesk.recall.notes import note_name
 from nightdesk.recall.search import Hit
+from nightdesk.recall.whole_notes import note_name
 from nightdesk.tools import past
 from nightdesk.tools.tool import Context, NothingFits
 
@@ -52,9 +53,9 @@ def _dated(hit: Hit) -> str:
     return f"{day:%a} {day.day} {day:%b %Y}: {clip(hit.entry.text, 300)}" if day else clip(hit.entry.text, 300)
 
 
-def _tells_of_life(hit: Hit) -> bool:
+def _tells_of_life(context: Context, hit: Hit) -> bool:
     """Not a question or a request to the assistant."""
-    likely = likely_errands(hit.entry.text)
+    likely = likely_errands(context.desk.encoder, hit.entry.text)
     return not hit.entry.text.endswith("?") and sum(likely.get(name, 1) for name in _DIARY) >= _MAY_BE_DIARY
 
 
@@ -92,7 +93,7 @@ def what_happened(context: Context, _: Model | None) -> Labelled | Briefing:
     if not (period := find_period(context.message.text, context.change.clock.now(), "back")):
         return Briefing(advice=NO_GUESSING)
     hits = past.said_in(context.desk.recall, period)
-    hits = [hit for hit in hits if _tells_of_life(hit)] or hits if len(hits) <= 5 * _MOST_SHOWN else hits
+    hits = [hit for hit in hits if _tells_of_life(context, hit)] or hits if len(hits) <= 5 * _MOST_SHOWN else hits
     if hits:
         one_day = period.start.date() == period.last_day
         return _shown(context, f"{period}:", hits, (lambda hit: clip(hit.entry.text, 300)) if one_day else _dated)
@@ -108,7 +109,7 @@ def what_held_before(context: Context, _: Model | None) -> Briefing:
 
 
 def _subject(context: Context, model: Model | None, question: str) -> str:
-    subject = fill(model, forms.SUBJECT, [replace(context.message, text=question)])["subject"]
+    subject = fill(context, model, forms.SUBJECT, [replace(context.message, text=question)])["subject"]
     if not content_words(subject) <= content_words(context.message.text):
         raise NothingFits("I could not tell what you are asking about.")
     return subject
@@ -123,8 +124,8 @@ def how_often(context: Context, model: Model | None) -> Labelled | Briefing:
     period = find_period(context.message.text, context.change.clock.now(), "back")
     subject = _subject(context, model, period.rest if period else context.message.text)
     hits = past.mentions_in(context.desk.recall, period, subject)
-    named = [hit for hit in hits if best_matches(subject, [hit.entry.text], by_meaning=False)] or hits
-    if not (hits := [hit for hit in named if _tells_of_life(hit) and not _denies(hit.entry.text, subject)]):
+    named = [hit for hit in hits if best_matches(subject, [hit.entry.text])] or hits
+    if not (hits := [hit for hit in named if _tells_of_life(context, hit) and not _denies(hit.entry.text, subject)]):
         return Briefing(advice=NO_GUESSING)
     days = len({hit.entry.date for hit in hits})
     title = f"{days} {'time' if days == 1 else 'times'}, going by the days on which you mentioned {subject}:"
@@ -135,7 +136,7 @@ def all_about(context: Context, model: Model | None) -> Labelled | Briefing:
     subject = _subject(context, model, context.message.text)
     hits = past.facts_about(context.desk.recall, subject)
     if not (
-        hits := [hit for hit in hits[: 5 * _MOST_SHOWN] if not hit.entry.speaker or _tells_of_life(hit)]
+        hits := [hit for hit in hits[: 5 * _MOST_SHOWN] if not hit.entry.speaker or _tells_of_life(context, hit)]
         + hits[5 * _MOST_SHOWN :]
     ):
         return Briefing(advice=NO_GUESSING)

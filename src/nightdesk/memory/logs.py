@@ -1,5 +1,6 @@
 """The daily logs. They are only appended to."""
 
+from collections.abc import Mapping
 from datetime import date, datetime
 
 from nightdesk.memory.entries import lineage, new_id
@@ -16,15 +17,19 @@ def log_path(day: date) -> str:
     return f"memory/{day}.md"
 
 
-def log_lines(when: datetime, speaker: str, text: Labelled, public: bool = False, ref: str = "") -> list[str]:
+def log_lines(
+    when: datetime, speaker: str, text: Labelled, public: bool = False, meta: Mapping[str, object] | None = None
+) -> list[str]:
     """`speaker` is one word. `public` records that the owner has overruled the classifier."""
     marked = text.private or (False if public else None)
     return markup.bullet(
-        text.text, marked, {"id": ref} | lineage("memory/", text, speaker), f"{when:%H:%M} {speaker}: "
+        text.text, marked, dict(meta or {}) | lineage("memory/", text, speaker), f"{when:%H:%M} {speaker}: "
     )
 
 
-def log(change: Change, speaker: str, text: Labelled, public: bool = False) -> str:
+def log(
+    change: Change, speaker: str, text: Labelled, public: bool = False, meta: Mapping[str, object] | None = None
+) -> str:
     """Returns the new line's ref."""
     now = change.clock.now()
     path = log_path(now.date())
@@ -32,7 +37,7 @@ def log(change: Change, speaker: str, text: Labelled, public: bool = False) -> s
     # The same words in the same minute would share a ref, and so be marked and forgotten together.
     this_minute = "".join(change.read(path).partition(f"- {now:%H:%M} {speaker}: ")[1:])
     own_id = f"{now.date()}#{new_id()}" if any(line.ref == ref for line in parse(path, this_minute).entries) else ""
-    lines = log_lines(now, speaker, text, public, own_id)
+    lines = log_lines(now, speaker, text, public, {"id": own_id, **(meta or {})})
 
     def append(old: str) -> str:
         start = old if old.strip() else f"{old}# {now.date()}\n\n"

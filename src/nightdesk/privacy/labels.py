@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from nightdesk.store.records import ASSISTANT, Entry
+from nightdesk.store.records import ASSISTANT, OWNER, PROGRAM, Entry
 
 
 class Origin(StrEnum):
@@ -47,7 +47,8 @@ def fixed(text: str) -> Labelled:
 _DREAM_PLACES = ("dreams/", "DREAMS.md", "memory/.dreams/", "memory/dreaming/")
 _DREAM_HEADINGS = {"light sleep", "rem sleep"}
 _DREAM_SCORE = re.compile(r"\[score=[^\]]*source=[^\]]*\]$")
-_ASSISTANTS = {ASSISTANT, "assistant", "chatgpt", "claude"}
+_OWNERS = {OWNER, "me", "user", "owner"}
+_ASSISTANTS = {ASSISTANT, PROGRAM, "assistant", "chatgpt", "claude"}
 
 
 def origin_of(entry: Entry) -> Origin:
@@ -56,6 +57,7 @@ def origin_of(entry: Entry) -> Origin:
     dreamt = entry.path.startswith(_DREAM_PLACES) or any(title.lower() in _DREAM_HEADINGS for title in entry.headings)
     if dreamt or (entry.text.endswith("]") and _DREAM_SCORE.search(entry.text[-400:])):
         return Origin.DREAM
-    if entry.speaker in _ASSISTANTS or entry.path.startswith(("memory/self/", "memory/specialists/")):
+    speaker = (entry.speaker or OWNER).lower()
+    if speaker in _ASSISTANTS or entry.path.startswith(("memory/self/", "memory/specialists/")):
         return Origin.ASSISTANT
-    return Origin.OWNER
+    return Origin.OWNER if speaker in _OWNERS else Origin.OUTSIDE

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
-from nightdesk.memory.words import clip
+from nightdesk.language.text import clip
 from nightdesk.privacy.secrets import mask
 from nightdesk.prompting import traces
 from nightdesk.prompting.traces import Trace

@@ -7,9 +7,9 @@ from datetime import date, datetime, time, timedelta
 from nightdesk.agenda import calendars
 from nightdesk.agenda.presence import last_contact
 from nightdesk.desk import Desk
+from nightdesk.language.text import clip
 from nightdesk.memory.lists import due_items
 from nightdesk.memory.promises import open_promises
-from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled, Origin, derive
 from nightdesk.store.documents import parse
 from nightdesk.store.encoding import NotText, decode

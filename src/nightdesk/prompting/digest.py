@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from nightdesk.agenda import calendars
 from nightdesk.agenda.runs import Runs
 from nightdesk.desk import Desk
+from nightdesk.language.text import clip
 from nightdesk.memory.logs import OWNER, log_path
-from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.prompting.brief import in_sections, personal, promises, quoted
 from nightdesk.store.layout import MEMORY

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from nightdesk.desk import Desk
-from nightdesk.inner.identity.cues import standing
 from nightdesk.memory.facts import CORE_IMPORTANCE
-from nightdesk.memory.notes import open_notes
 from nightdesk.memory.profile import profile_facts
+from nightdesk.memory.scratchpad import open_notes
 from nightdesk.models.prompts import prompt
 from nightdesk.models.protocol import Model, estimate_tokens
 from nightdesk.privacy.labels import Labelled, Origin, fixed
@@ -25,7 +24,10 @@ class Prefix:
     left_out: dict[str, int]  # how many entries of each file did not fit
 
 
-def build_prefix(desk: Desk, model: Model | None = None, abilities: Sequence[str] = ()) -> Prefix:
+def build_prefix(
+    desk: Desk, model: Model | None = None, standing: Sequence[Labelled] = (), personal: bool = True
+) -> Prefix:
+    """Unless it is `personal`, it has only the soul and the rules."""
     mind = desk.mind
     left_out: dict[str, int] = {}
 
@@ -47,12 +49,16 @@ def build_prefix(desk: Desk, model: Model | None = None, abilities: Sequence[str
     today = str(mind.clock.now().date())
     facts = [fact for fact in mind.document(MEMORY).entries if fact.meta.get("until", "9") >= today]
     core = list(
-        dict.fromkeys([*(fact for fact in facts if fact.importance >= CORE_IMPORTANCE), *profile_facts(mind, facts)])
+        dict.fromkeys(
+            [*(fact for fact in facts if fact.importance >= CORE_IMPORTANCE), *profile_facts(mind, desk.encoder, facts)]
+        )
     )
     parts = [*fitting(SOUL, list(mind.document(SOUL).entries), _SOUL), fixed(prompt(__file__, "rules"))]
+    if not personal:
+        return Prefix(tuple(parts), left_out)
     for path in BORROWED_FILES:
         parts += fitting(path, list(mind.document(path).entries), _BORROWED, f"From {path}:")
     parts += fitting(MEMORY, core, _CORE, "Your owner has told you:")
-    parts += standing(desk, model, abilities)
+    parts += standing
     parts += fitting(SCRATCHPAD, open_notes(mind), _NOTES, "Goals and tasks on the scratchpad:")
     return Prefix(tuple(parts), left_out)

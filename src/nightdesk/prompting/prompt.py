@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from nightdesk.conversations.focus import Focus
 from nightdesk.desk import Desk
 from nightdesk.errors import UsageError
-from nightdesk.memory.words import clip
+from nightdesk.language.text import clip
 from nightdesk.models.fitting import fitted
 from nightdesk.models.protocol import Image, Message, Model, ToolSpec, estimate_tokens
 from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
-from nightdesk.prompting.focus import Focus
 from nightdesk.prompting.prefix import build_prefix
 from nightdesk.prompting.recollection import FEW_RECORDS, MANY_RECORDS, Recollection
 from nightdesk.recall.quoting import as_record
@@ -42,7 +42,8 @@ class Material:
     images: tuple[Image, ...] = ()
     looked_up: Sequence[Labelled] = ()  # what code has already fetched for this message
     advice: str = ""  # how to answer it
-    abilities: Sequence[str] = ()  # the names of the tools within reach, whether the model or code calls them
+    standing: Sequence[Labelled] = ()  # more lines for the prefix
+    personal: bool = True  # false where others listen
 
 
 def _cost(parts: Iterable[Labelled]) -> int:
@@ -83,7 +84,7 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
             f"That message is too long for {model.name}, which reads {model.context_tokens} tokens. It is in today's log. "
             "Send it in parts, or raise the model's context in nightdesk.yaml."
         )
-    prefix = _within(filter(may_go, build_prefix(desk, model, material.abilities).parts), room // 2)
+    prefix = _within(filter(may_go, build_prefix(desk, model, material.standing, material.personal).parts), room // 2)
     room -= _cost(prefix)
 
     looked_up = [fitted(part, room // 2) for part in material.looked_up if may_go(part)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nightdesk.memory.entries import lineage
-from nightdesk.memory.notes import GENERATED_SECTION
+from nightdesk.memory.scratchpad import GENERATED_SECTION
 from nightdesk.privacy.labels import Labelled
 from nightdesk.store import markup
 from nightdesk.store.documents import parse

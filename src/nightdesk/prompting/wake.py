@@ -5,7 +5,7 @@ from datetime import datetime, time, timedelta
 
 from nightdesk.agenda.presence import Contact, last_contact, note
 from nightdesk.desk import Desk
-from nightdesk.memory.words import clip
+from nightdesk.language.text import clip
 from nightdesk.privacy.labels import Labelled, derive, fixed
 from nightdesk.prompting.brief import morning_brief, personal
 from nightdesk.store.records import OWNER

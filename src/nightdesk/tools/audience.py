@@ -7,7 +7,7 @@ from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.tools.tool import Context
 
 
-@dataclass
+@dataclass(frozen=True)
 class OutsidersContext(Context):
     trusted: bool = False  # if not, tools act as if whatever is private were not there
 

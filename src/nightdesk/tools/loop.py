@@ -42,8 +42,9 @@ def _checked(tool: Tool, given: Mapping[str, Any]) -> dict[str, Any]:
 def call_tool(context: Context, tool: Tool, given: Mapping[str, Any]) -> Labelled:
     """Checks the arguments, gets any approval that is needed, and runs the tool. Raises what the tool raises."""
     arguments = _checked(tool, given)
+    context.listener.stop_token.check()
     try:
-        if tool.effect != "reads" and context.has_read_outside:
+        if tool.effect != "reads" and context.needs_approval:
             words = tool.in_words(arguments) if tool.in_words else f"{tool.spec.description}\n{spelt(arguments)}"
             context.require_approval("do this after reading outside text", words)
         result = tool.run(context, arguments)

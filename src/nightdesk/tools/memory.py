@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from nightdesk.errors import NightdeskError
+from nightdesk.language.text import clip, sentences
+from nightdesk.language.words import content_words, is_negated
 from nightdesk.memory.amending import amended
 from nightdesk.memory.dictation import confirmation, dictate, find
 from nightdesk.memory.facts import retire_fact
-from nightdesk.memory.words import clip, content_words, is_negated, sentences
 from nightdesk.privacy.labels import Labelled, Origin, derive
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.records import Entry
@@ -41,14 +42,13 @@ def _in_the_owners_words(context: Context, fact: str) -> Labelled:
     said = [
         part for part in (context.message, *reversed(context.view.seen)) if part.origin is Origin.OWNER and part.sources
     ]
-    adopted = (
-        [context.last_reply] if context.asked_to_keep and context.last_reply and not context.has_read_outside else []
-    )
+    last = context.conversation.last_exchange
+    adopted = [last.reply] if context.asked_to_keep and last and not context.has_read_outside else []
     if quoted := _quoted_from(fact, said, context.asked_to_keep):
         made = derive(fact, *quoted, origin=Origin.OWNER)
     elif adopted and (quoted := _quoted_from(fact, [*said, *adopted], True)):
         made = derive(fact, context.message, *quoted, origin=Origin.OWNER)
-    elif context.has_read_outside:  # so the owner has approved these very words
+    elif context.needs_approval:  # so the owner has approved these very words
         made = replace(context.derived(fact), origin=Origin.OUTSIDE)
     else:
         raise NothingFits("Nothing was saved: the owner has not said that. Use the owner's own words.")
@@ -90,18 +90,18 @@ def _correct(context: Context, arguments: Mapping[str, Any]) -> Labelled:
         raise NothingFits(f"Nothing was changed: `new` must keep the rest of this fact: {clip(old.text, 400)}")
     gained = content_words(text) - content_words(old.text)
     turned = is_negated(text) != is_negated(old.text)
-    told = gained <= content_words(context.message.text) and (not turned or is_negated(context.message.text) or gained)
+    # After a "yes", it is the message before that holds the correction.
+    last = context.conversation.last_exchange
+    said = last.said if last and context.conversation.waiting else context.message
+    told = gained <= content_words(said.text) and (not turned or is_negated(said.text) or gained)
     if len(gained) > 1 and old.text.rstrip(".").casefold() in text.casefold():
         raise NothingFits("Nothing was changed: `new` keeps the old fact whole. To add to it, use `remember`.")
-    if not (gained or turned) or not (told or context.has_read_outside):
+    if not (gained or turned) or not (told or context.needs_approval):
         raise NothingFits("Nothing was changed: the owner's message does not correct that. Use the owner's own words.")
     before = context.desk.classifier.label_entry(old)
-    new = (
-        derive(text, context.message, origin=Origin.OWNER)
-        if told
-        else replace(context.derived(text), origin=Origin.OUTSIDE)
-    )
+    new = derive(text, said, origin=Origin.OWNER) if told else replace(context.derived(text), origin=Origin.OUTSIDE)
     new = replace(new, private=new.private or bool(old.marked) or context.desk.classifier.judge(text).private)
+    new = replace(new, sources=(*new.sources, *old.sources))  # what is kept of the old fact still comes from there
     ref = save_fact(context, new, like=old).ref
     retire_fact(context.change, old, "corrected", replaced_by=ref)
     saved = find(context.change.document(MEMORY), ref)

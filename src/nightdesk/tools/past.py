@@ -5,8 +5,8 @@ from datetime import date, timedelta
 from typing import Any
 
 from nightdesk.agenda.periods import Period, find_period
+from nightdesk.language.words import content_words
 from nightdesk.memory.facts import ARCHIVE
-from nightdesk.memory.words import content_words
 from nightdesk.privacy.labels import Labelled, Origin, fixed
 from nightdesk.recall.quoting import as_record, joined
 from nightdesk.recall.search import RELEVANT, Filters, Hit, Recall

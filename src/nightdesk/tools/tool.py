@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from nightdesk.agenda.approvals import Action, Asker, spelt_out
+from nightdesk.conversations.conversation import Conversation, Topic, WaitingCall
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.models.protocol import ToolSpec
 from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.stopping import StopToken
 from nightdesk.store.settings.whole import Settings
 from nightdesk.store.writing import Change
 
 if TYPE_CHECKING:
     from nightdesk.recall.search import Hit
+
+__all__ = ["Context", "Listener", "NothingFits", "Tool", "Topic", "WaitingCall", "text_spec"]
 
 
 class NotApproved(NightdeskError):
@@ -33,88 +37,88 @@ class Listener:
 
     on_text: Callable[[str], None] | None = None
     asker: Asker | None = None
+    stop_token: StopToken = field(default_factory=StopToken)
+
+    def hear(self, text: str) -> None:
+        if self.on_text:
+            self.on_text(text)
 
 
 class NothingFits(UsageError):
     """The words name no such item, reminder, event or time. The message may have meant another errand."""
 
 
-@dataclass(frozen=True)
-class Topic:
-    """What "that" means in the next message."""
-
-    kind: Literal["list", "reminder", "event", "fact"]
-    name: str  # a list's name, a job's name, an event's UID or a fact's ref
-
-
 TOOL_FOR = {"list": "edit_list", "reminder": "edit_reminder", "event": "edit_calendar", "fact": "remember"}
 
 
-@dataclass(frozen=True)
-class WaitingCall:
-    """A call that the owner's next message may complete, with a "yes" or with one of the options."""
-
-    tool: str
-    arguments: Labelled  # as JSON
-    approval: str = ""  # the id of the request
-    options: tuple[str, ...] = ()
-    chosen: tuple[int, ...] = ()
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"arguments": self.arguments.to_json()}
-
-    @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> WaitingCall:
-        return cls(**{**saved, "arguments": Labelled.from_json(saved["arguments"])})
-
-
 @dataclass
-class Context:
-    desk: Desk
-    change: Change  # the turn's one commit
-    message: Labelled  # its source is the message's own log line
-    listener: Listener
-    by_owner: bool = True  # false for a job, a heartbeat or another program's event
-    seen: list[Labelled] = field(default_factory=list)  # the conversation, the memories and the results in view
+class View:
+    """All that has been read in a turn. What is written after it takes its label from this."""
+
+    seen: list[Labelled] = field(default_factory=list)  # the conversation, the memories and the results
     background: list[Labelled] = field(default_factory=list)  # the standing parts of the prompt
     results: list[Labelled] = field(default_factory=list)  # of this turn's tool calls
     hits: list[Hit] = field(default_factory=list)
-    tried: list[tuple[str, bool]] = field(default_factory=list)  # each tool called, and whether it worked
     in_cloud: bool = False
     read_the_web: bool = False  # or other outside text that is no longer in view, though a reply to it is
-    notes: list[str] = field(default_factory=list)  # shown to the owner after the reply, such as what was saved
-    receipts: list[Labelled] = field(default_factory=list)  # what this turn has changed
-    topic: Topic | None = None  # comes from the conversation; a tool sets it to what it touched
-    chosen: list[int] = field(default_factory=list)  # the owner's answers to a tool's "which one?"
+
+
+@dataclass
+class Doings:
+    """All that has been done in a turn."""
+
+    tried: list[tuple[str, bool]] = field(default_factory=list)  # each tool called, and whether it worked
     acted: list[str] = field(default_factory=list)  # the tools that have changed or sent something
+    receipts: list[Labelled] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # shown after the reply; the receipts join them once committed
     waiting: list[WaitingCall] = field(default_factory=list)
-    last_reply: Labelled | None = None
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a tool is given."""
+
+    desk: Desk
+    change: Change  # the turn's one commit
+    message: Labelled  # its source is the message's own log line
+    listener: Listener = field(default_factory=Listener)
+    by_owner: bool = True  # false for a job, another program, and any message in a group
+    conversation: Conversation = field(default_factory=Conversation)
+    view: View = field(default_factory=View)
+    doings: Doings = field(default_factory=Doings)
+    chosen: list[int] = field(default_factory=list)  # the owner's answers to a tool's "which one?"
     asked_to_keep: bool = False  # the message asks for something to be remembered
+    on_owners_word: bool = False  # the arguments are the owner's own, so no outside text can have chosen them
 
     def did(self, receipt: Labelled) -> Labelled:
         """Records a change, in words for the owner, who sees them only once the turn is committed."""
-        self.receipts.append(receipt)
-        self.change.after(lambda: self.notes.append(receipt.text))
+        self.doings.receipts.append(receipt)
+        self.change.after(lambda: self.doings.notes.append(receipt.text))
         return receipt
 
     def derived(self, text: str) -> Labelled:
         """Text that the model wrote, such as an argument, labelled by all that it has read."""
-        made = derive(text, self.message, *self.seen)
-        return replace(made, private=made.private or any(part.private for part in self.background))
+        made = derive(text, self.message, *self.view.seen)
+        return replace(made, private=made.private or any(part.private for part in self.view.background))
 
     @property
     def has_read_outside(self) -> bool:
-        return self.read_the_web or any(part.origin is Origin.OUTSIDE for part in (self.message, *self.seen))
+        return self.view.read_the_web or any(part.origin is Origin.OUTSIDE for part in (self.message, *self.view.seen))
+
+    @property
+    def needs_approval(self) -> bool:
+        """Whether a tool that changes or sends something does."""
+        return self.has_read_outside and not self.on_owners_word
 
     def require_approval(self, kind: str, detail: str) -> None:
         action = Action(kind, detail, self.derived("").sources)
         if self.desk.approvals.allow(action, self.listener.asker):
             return
         if self.listener.asker:
-            self.notes.append(f"Not approved, so I did not {kind}.")
+            self.doings.notes.append(f"Not approved, so I did not {kind}.")
             raise NotApproved("The owner has not approved this, so it was not done.")
         how = "Say yes or no." if self.by_owner else "The request waits in the inbox."
-        self.notes.append(f"May I {kind}?\n{spelt_out(detail)}\n{how}")
+        self.doings.notes.append(f"May I {kind}?\n{spelt_out(detail)}\n{how}")
         raise NotApproved("It was not done. The owner is being asked, and has not approved it yet.", action.key[:6])
 
 

@@ -1,52 +1,87 @@
 """Chooses the model for a turn, and falls back to another only where that is allowed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 
 from nightdesk.errands.choice import likely_errands
 from nightdesk.errands.dispatch import run_errand
-from nightdesk.errors import PrivacyRefusal
-from nightdesk.memory.words import clip
+from nightdesk.errors import NightdeskError, PrivacyRefusal
+from nightdesk.language.text import clip
+from nightdesk.models.prompts import prompt
 from nightdesk.models.protocol import ModelError
 from nightdesk.models.router import decide
-from nightdesk.privacy.labels import Labelled, derive
+from nightdesk.privacy.labels import Labelled, derive, fixed
+from nightdesk.prompting import wake
+from nightdesk.prompting.hooks import Hooks, Moment
 from nightdesk.prompting.prompt import Material
+from nightdesk.prompting.recollection import Recollection, recollect
+from nightdesk.stopping import Stopped
 from nightdesk.tools.loop import PrivateResult
 from nightdesk.tools.tool import Context
-from nightdesk.turn.asking import Answer, Asking, ask, errand_reply
-from nightdesk.turn.event import Event
+from nightdesk.turn.asking import Asking, ask, errand_reply
+from nightdesk.turn.event import Answer, Event
+from nightdesk.turn.intake import Intake
 
 
-def answer(context: Context, event: Event, material: Material, force_cloud: bool) -> Answer:
+def answer_by_model(context: Context, event: Event, intake: Intake, hooks: Hooks) -> Answer:
+    desk, message, conversation = context.desk, context.message, context.conversation
+    influence = hooks.before_reply(Moment(message, conversation, context.change, context.by_owner))
+    cues = [*intake.attached, *([fixed(prompt(__file__, "event"))] if event.kind == "system" else [])]
+    cues += wake.cues(desk, message) if context.by_owner else []
+    recalled = Recollection()
+    if conversation.is_owners:
+        recalled = recollect(desk, message, conversation.focus, influence.mood)
+    material = Material(message, conversation.focus, recalled, cues, intake.images, personal=conversation.is_owners)
+    likely = likely_errands(desk.encoder, message.text) if context.by_owner else {}
+    context = replace(context, asked_to_keep=likely.get("remember", 0) >= 0.5)
+    try:
+        return _route_and_ask(
+            context, event, material, intake.force_cloud, partial(Asking, likely=likely, influence=influence), likely
+        )
+    except (NightdeskError, Stopped) as error:
+        if not (context.doings.receipts and context.by_owner):
+            raise
+        # What was done before the failure is committed, so the owner must hear of it.
+        context.doings.notes.append(str(error) or "Stopped.")
+        return Answer(derive("", message), "local" if not context.view.in_cloud else "cloud", "the model failed")
+
+
+def _route_and_ask(
+    context: Context,
+    event: Event,
+    material: Material,
+    force_cloud: bool,
+    asking: Callable[..., Asking],
+    likely: Mapping[str, float],
+) -> Answer:
     desk, message = context.desk, material.message
     needs_private = (
         material.recollection.needs_private
         or any(exchange.reply.private for exchange in material.focus.leant_on(message.text))
         or bool(event.attachments)
     )
-    route = decide(desk.models, message, needs_private, force_cloud, background=not context.by_owner)
-    likely = likely_errands(message.text) if context.by_owner else {}
-    context.asked_to_keep = likely.get("remember", 0) >= 0.5
+    route = decide(
+        desk.models, lambda: desk.encoder, message, needs_private, force_cloud, background=not context.by_owner
+    )
     if route.model is None:
         return _without_a_model(context, material, route.reason, likely)
     in_cloud = route.place == "cloud"
     try:
-        asking = Asking(route.model, in_cloud, route.reason, likely, route.research, route.search_tool)
-        return ask(context, event, material, asking)
+        first = asking(route.model, in_cloud, route.reason, research=route.research, search_tool=route.search_tool)
+        return ask(context, event, material, first)
     except PrivateResult:
-        route = decide(desk.models, message, True, background=not context.by_owner)
+        route = decide(desk.models, lambda: desk.encoder, message, True, background=not context.by_owner)
         if route.model is None:
             raise PrivacyRefusal(
                 "A tool gave private text, and there is no local model to go on with. See `doctor`."
             ) from None
-        return ask(context, event, material, Asking(route.model, False, "a tool gave private text", likely))
+        return ask(context, event, material, asking(route.model, False, "a tool gave private text"))
     except ModelError as error:
         if not any(result.private for result in context.view.results) and (other := route.overflow):
             reason = clip(str(error), 160).rstrip(".")
-            if context.listener.on_text:
-                context.listener.on_text("\n\n")
-            return ask(
-                context, event, material, Asking(other, not in_cloud, reason, likely, purpose="the other model failed")
-            )
+            context.listener.hear("\n\n")
+            return ask(context, event, material, asking(other, not in_cloud, reason, purpose="the other model failed"))
         if route.private:
             raise PrivacyRefusal(
                 f"This is private, so only the local model may answer, and it failed. Nothing left this machine. {error}"
@@ -55,7 +90,7 @@ def answer(context: Context, event: Event, material: Material, force_cloud: bool
 
 
 def _without_a_model(context: Context, material: Material, reason: str, likely: Mapping[str, float]) -> Answer:
-    if isinstance(found := run_errand(context, None, likely), Labelled):
+    if context.by_owner and isinstance(found := run_errand(context, None, likely), Labelled):
         return Answer(errand_reply(context, found), "none", reason)
     hits = material.recollection.hits[:3]
     context.view.hits += hits

@@ -4,21 +4,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from nightdesk.errands import honesty
-from nightdesk.errands.claims import Claim
+from nightdesk.errands.claims import Claim, claims_in
 from nightdesk.errands.dispatch import ERRANDS, asks_about_their_life, asks_for_a_change, run_errand, try_errands
 from nightdesk.errands.lookups import Briefing
-from nightdesk.inner.identity.cues import model_cues
-from nightdesk.memory.words import clip, content_words
+from nightdesk.language.text import clip
+from nightdesk.language.words import content_words
+from nightdesk.models.fitting import fitted
 from nightdesk.models.prompts import prompt as wording
 from nightdesk.models.protocol import Message, Model, ModelError, Request
 from nightdesk.privacy.labels import Labelled, derive, fixed
+from nightdesk.prompting.hooks import Influence
 from nightdesk.prompting.prompt import REPLY_TOKENS, Material, Prompt, assemble
 from nightdesk.prompting.recollection import Recollection
+from nightdesk.stopping import Stopped
 from nightdesk.tools.catalogue import named_tools, offered_tools
 from nightdesk.tools.loop import run_loop
 from nightdesk.tools.skills import USE_SKILL, fitting_skills, skill_cues
 from nightdesk.tools.tool import Context, Tool
-from nightdesk.turn.event import Event
+from nightdesk.turn.event import Answer, Event
 
 _CLOUD_REPLY_TOKENS = 8000
 _ENDINGS = {
@@ -27,22 +30,11 @@ _ENDINGS = {
     "refused": "The model declined to answer.",
     "derailed": "The model lost its way, so I stopped it. Try asking in other words.",
 }
+_STOPPED = "Stopped. What was said so far is in the log."
 _SEARCH_FIRST = "If the answer is not above, look it up with your tools. Do not guess."
 # A claim in the reply is the model's vote for an errand that the head only half believed in.
 _HALF_BELIEVED = 0.1
 _MAY_BE_A_REQUEST = 0.3
-
-
-@dataclass(frozen=True)
-class Answer:
-    reply: Labelled
-    route: str
-    reason: str
-    context_lines: tuple[Labelled, ...] = ()
-
-    @property
-    def from_model(self) -> bool:
-        return self.route != "none"
 
 
 @dataclass(frozen=True)
@@ -53,6 +45,7 @@ class Asking:
     in_cloud: bool
     reason: str
     likely: Mapping[str, float]  # the errands that the owner's message may be
+    influence: Influence
     research: bool = False
     search_tool: str | None = None
     purpose: str = ""
@@ -84,17 +77,17 @@ def ask(context: Context, event: Event, material: Material, asking: Asking) -> A
         prompt.messages,
         tuple(tool.spec for tool in tools),
         max_tokens=_CLOUD_REPLY_TOKENS if asking.in_cloud else min(REPLY_TOKENS, model.context_tokens // 4),
-        background=not context.by_owner,
+        background=event.kind != "message",
+        stop_token=context.listener.stop_token,
         research=asking.research,
         must_call=briefing.must_call and len(tools) == 1,
     )
-    text = _converse(context, request, tools, asking)
-    text = _held_to_receipts(context, text, request, tools, material, asking)
+    text = _held_to_receipts(context, _converse(context, request, tools, asking), request, tools, asking)
     context.view.read_the_web |= asking.research
     reason = asking.reason
     if prompt.withheld:
         reason += f"; {prompt.withheld} private {'item was' if prompt.withheld == 1 else 'items were'} withheld"
-    return Answer(_with_lineage(text, context, material, prompt), place, reason, prompt.context_lines)
+    return Answer(_with_lineage(text, context, material, prompt), place, reason, prompt.context_lines, by_code=False)
 
 
 def _equip(
@@ -103,7 +96,7 @@ def _equip(
     """The tools to offer, and the material with all that depends on the model."""
     desk, model, text = context.desk, asking.model, material.message.text
     reachable = offered_tools(desk) if context.by_owner else named_tools(desk, event.tools)
-    skills = fitting_skills(desk, text) if USE_SKILL in reachable else []
+    skills = fitting_skills(desk.mind, lambda: desk.encoder, text) if USE_SKILL in reachable else []
     tools = reachable if model.can_use_tools else []
     if context.by_owner and not model.capable:
         wanted = {*briefing.tools, asking.search_tool}
@@ -114,85 +107,77 @@ def _equip(
     done = [
         replace(result, text=f"A tool has already given: {clip(result.text, 3000)}") for result in context.view.results
     ]
-    news = model_cues(desk, model, asking.in_cloud) if context.by_owner else []
+    inner = asking.influence.lines_for(model, asking.in_cloud, [tool.spec.name for tool in tools])
     # A small model sums up the chat's own doings in place of answering.
-    bulletin = desk.bulletin.recent(3, without="" if model.capable else "chat")
-    news += [replace(note, text=f"Bulletin: {note.text}") for note in bulletin]
+    bulletin = desk.bulletin.recent(3, without="" if model.capable else "chat") if material.personal else []
+    news = [*inner.context_lines, *(replace(note, text=f"Bulletin: {note.text}") for note in bulletin)]
     return tools, replace(
         material,
-        recollection=Recollection((), (), ()) if briefing.whole else material.recollection,
-        cues=[*done, *skill_cues(desk, skills, USE_SKILL in tools), *news, *material.cues],
+        recollection=Recollection() if briefing.whole else material.recollection,
+        cues=[*done, *skill_cues(desk.classifier, skills, USE_SKILL in tools), *news, *material.cues],
         looked_up=briefing.looked_up,
         # The very smallest models repeat any advice, in place of the record that answers them.
         advice=briefing.advice if model.can_use_tools or not material.recollection.hits else "",
-        abilities=[tool.spec.name for tool in (reachable if context.by_owner else tools)],
+        standing=inner.standing,
     )
 
 
 def _converse(context: Context, request: Request, tools: Sequence[Tool], asking: Asking) -> str:
     streamed: list[str] = []
-    listener = context.listener
 
     def on_text(text: str) -> None:
         streamed.append(text)
-        if listener.on_text:
-            listener.on_text(text)
+        context.listener.hear(text)
 
-    context.listener = replace(listener, on_text=on_text)
+    listening = replace(context, listener=replace(context.listener, on_text=on_text))
     try:
-        reply = run_loop(context, asking.model, request, tools, asking.in_cloud)
+        reply = run_loop(listening, asking.model, request, tools, asking.in_cloud)
         text, ending = reply.message.content.text, _ENDINGS.get(reply.stop)
-        if ending and not context.by_owner:
+        if ending and request.background:
             raise ModelError(ending)
-    except KeyboardInterrupt:
-        if not context.by_owner:
+    except (KeyboardInterrupt, Stopped):
+        if request.background:
             raise
-        text, ending = "".join(streamed), "Stopped. What was said so far is in the log."
-    finally:
-        context.listener = door
+        text, ending = "".join(streamed), _STOPPED
     context.doings.notes += [ending] if ending else []
     return text
 
 
-def _held_to_receipts(
-    context: Context, text: str, request: Request, tools: Sequence[Tool], material: Material, asking: Asking
-) -> str:
+def _held_to_receipts(context: Context, text: str, request: Request, tools: Sequence[Tool], asking: Asking) -> str:
     """A reply that claims an action with no receipt gets one more try at it. What is still untrue is corrected."""
+    doings = context.doings
     # "Did you set it?" may be answered from an earlier receipt. A new request may not.
-    earlier = [] if asks_for_a_change(asking.likely) >= _MAY_BE_A_REQUEST else material.focus.exchanges
+    is_a_request = asks_for_a_change(asking.likely) + asking.likely.get("unable", 0) >= _MAY_BE_A_REQUEST
+    earlier = [] if is_a_request else [tool for done in context.conversation.focus.exchanges for tool in done.tools]
 
     def unbacked(reply: str) -> list[Claim]:
-        return honesty.unbacked_claims(
-            reply, [*context.doings.acted, *(tool for done in earlier for tool in done.tools)]
-        )
+        return honesty.unbacked(claims_in(context.desk.encoder, reply), doings.acted, earlier)
 
     if not (claims := unbacked(text)):
         return text
-    if context.by_owner and asking.model.capable and not context.doings.waiting:
-        _stream(context, "\n\n")
-        said = Message("assistant", context.derived(text))
-        given = [Message("user", result) for result in context.view.results]
-        again = (*request.messages, *given, said, Message("user", fixed(wording(__file__, "no-receipt"))))
-        text = _converse(context, replace(request, messages=again), tools, asking)
-    elif context.by_owner and not context.doings.tried:
+    may_retry = context.by_owner and not doings.waiting and _STOPPED not in doings.notes
+    if may_retry and asking.model.capable:
+        context.listener.hear("\n\n")
+        given = [Message("user", fitted(result, 1000)) for result in context.view.results]
+        said, nudge = (
+            Message("assistant", context.derived(text)),
+            Message("user", fixed(wording(__file__, "no-receipt"))),
+        )
+        text = _converse(context, replace(request, messages=(*request.messages, *given, said, nudge)), tools, asking)
+    elif may_retry and not doings.tried:
         behind = honesty.errands_behind(claims)
         errands = [
             ERRANDS[name] for name, chance in asking.likely.items() if name in behind and chance >= _HALF_BELIEVED
         ]
         if errands and isinstance(found := try_errands(context, asking.model, errands), Labelled):
             context.view.seen.append(found)
-            if context.doings.receipts:
+            if doings.receipts:
                 return ""
-            context.doings.notes.append(found.text)
+            doings.notes.append(found.text)
     if not (claims := unbacked(text)):
         return text
-    _stream(context, f"\n\n{honesty.correction(claims)}")
+    context.listener.hear(f"\n\n{honesty.correction(claims)}")
     return f"{honesty.without(text, claims)}\n\n{honesty.correction(claims)}"
-
-
-def _stream(context: Context, text: str) -> None:
-    if context.listener.on_text:
-        context.listener.on_text(text)
 
 
 def _with_lineage(text: str, context: Context, material: Material, prompt: Prompt) -> Labelled:

@@ -1,18 +1,25 @@
 """Requests that code handles itself, so that they work with a weak model or none."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from nightdesk.prompting.focus import Focus
+from nightdesk.errands.choice import likely_errands
+from nightdesk.errands.dispatch import asks_about_their_life
+from nightdesk.forget.in_chat import forget_in_chat
+from nightdesk.language.courtesy import POLITE
+from nightdesk.language.text import clip
+from nightdesk.privacy.labels import derive
 from nightdesk.tools import calendar, desktop, list_requests, reminders
 from nightdesk.tools.memory import keep
-from nightdesk.tools.tool import Context, WaitingCall
+from nightdesk.tools.tool import Context
+from nightdesk.turn.event import Answer
 from nightdesk.turn.intake import Intake
-from nightdesk.turn.waiting import complete
+from nightdesk.turn.waiting import complete_waiting_call
 
-_POLITE = r"(?:(?:ok(?:ay)?|oh|and|also|hey|btw|please|pls)\W+)*(?P<asking>(?:can|could|would|will) you (?:please )?)?"
 _REMEMBER = re.compile(
-    rf"{_POLITE}(?:(?:remember|keep in mind|bear in mind|(?:don['’]?t|do not|never) forget)(?: (?:that|this)\b)?|(?:make a )?note that)"
+    rf"{POLITE}(?:(?:remember|keep in mind|bear in mind|(?:don['’]?t|do not|never) forget)(?: (?:that|this)\b)?|(?:make a )?note that)"
     r"(?:[\s:,-]+(?P<fact>.+?))??(?:,? please)?(?P<end>[\s.!?]*)",
     re.I | re.S,
 )
@@ -21,7 +28,7 @@ _NOT_A_FACT = re.compile(
 )
 
 
-def _remember(context: Context, intake: Intake, focus: Focus) -> str | None:
+def _remember(context: Context, intake: Intake) -> str | None:
     asked = _REMEMBER.fullmatch(context.message.text) if len(context.message.text) < 5000 else None
     if not asked or ("?" in asked["end"] and not asked["asking"]):
         return None
@@ -34,25 +41,39 @@ def _remember(context: Context, intake: Intake, focus: Focus) -> str | None:
         )
     elif intake.attached:
         return ""  # attaching has kept it
-    elif focus.exchanges:
-        fact_said = focus.exchanges[-1].said
+    elif (last := context.conversation.last_exchange) and not _is_a_question(context, last.said.text):
+        fact_said = last.said
+    elif last and last.reply.text and not context.has_read_outside:
+        fact_said = derive(last.reply.text, last.reply, context.message)  # the answer is what is worth keeping
     else:
         return "Remember what? Say: remember that ..."
     keep(context, fact_said, public=intake.released)
     return ""
 
 
-def handle_directly(context: Context, intake: Intake, focus: Focus) -> str | None:
-    """The reply, or None if this is one for a model. An empty reply means that the turn's notes say it all."""
-    for saved in focus.waiting:
-        if (reply := complete(context, WaitingCall.from_json(saved))) is not None:
-            return reply
-    if (reply := calendar.handle(context)) is not None:
-        return reply
-    if (reply := list_requests.handle(context)) is not None:
-        return reply
-    if (reply := reminders.handle(context)) is not None:
-        return reply
-    if (reply := _remember(context, intake, focus)) is not None:
-        return reply
-    return desktop.handle(context)
+def _is_a_question(context: Context, text: str) -> bool:
+    return text.endswith("?") or asks_about_their_life(likely_errands(context.desk.encoder, text))
+
+
+def _forget(context: Context, intake: Intake) -> str | None:
+    return None if intake.is_logged else forget_in_chat(context.desk, context.message.text, context.listener.asker)
+
+
+def answer_by_pattern(context: Context, intake: Intake) -> Answer | None:
+    """None if this is one for a model. Each pattern gives the reply, or "" where the receipts say it all."""
+    if not context.by_owner:
+        return None
+    if intake.is_logged and intake.typed != context.message.text:
+        context.doings.notes.append("A password or key was masked in the log. To keep one, say: remember that ...")
+    context.doings.notes += [f"Kept: {clip(attached.text, 160)}" for attached in intake.attached]
+    patterns: tuple[Callable[[Context], str | None], ...] = (
+        partial(_forget, intake=intake),
+        complete_waiting_call,
+        calendar.handle,
+        list_requests.handle,
+        reminders.handle,
+        partial(_remember, intake=intake),
+        desktop.handle,
+    )
+    reply = next((reply for pattern in patterns if (reply := pattern(context)) is not None), None)
+    return None if reply is None else Answer(derive(reply, context.message, *context.view.seen))

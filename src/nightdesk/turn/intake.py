@@ -3,13 +3,17 @@
 import re
 from dataclasses import dataclass, replace
 
+from nightdesk.conversations.audience import check_speaker
+from nightdesk.conversations.conversation import Conversation
 from nightdesk.desk import Desk
 from nightdesk.errors import UsageError
+from nightdesk.forget.in_chat import asks_to_forget
+from nightdesk.memory import outcomes
+from nightdesk.memory.dictation import subject_for
 from nightdesk.memory.logs import OWNER, log
 from nightdesk.models.protocol import Image
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.privacy.secrets import asks_to_keep, mask
-from nightdesk.prompting.focus import Focus
 from nightdesk.store.markup import tidy
 from nightdesk.store.writing import Change
 from nightdesk.turn.event import MAX_MESSAGE_CHARACTERS, Event
@@ -26,6 +30,8 @@ class Intake:
     typed: str  # before masking
     released: bool  # the owner has said that it may leave
     force_cloud: bool
+    by_owner: bool  # and with nobody else listening
+    is_logged: bool = True  # false for a request to forget, which names the very thing
     attached: tuple[Labelled, ...] = ()
     images: tuple[Image, ...] = ()
 
@@ -37,34 +43,46 @@ def owners_choice(text: str) -> tuple[str, str | None]:
     return text, None
 
 
-def take_in(desk: Desk, event: Event, focus: Focus, change: Change) -> Intake:
+def take_in(desk: Desk, event: Event, conversation: Conversation, change: Change) -> Intake:
     if len(event.text) > MAX_MESSAGE_CHARACTERS:
         raise UsageError(
             f"That is over {MAX_MESSAGE_CHARACTERS:,} characters, and was not kept. Save it as a file in workspace/ or memory/, and ask about that."
         )
-    by_owner = event.kind == "message"
-    typed, choice = owners_choice(tidy(event.text)) if by_owner else (tidy(event.text), None)
+    check_speaker(event.speaker)
+    from_owner = event.kind == "message" and event.speaker == OWNER
+    by_owner = from_owner and conversation.is_owners
+    typed, choice = owners_choice(tidy(event.text)) if from_owner else (tidy(event.text), None)
     if not typed:
         raise UsageError("The message is empty. Say something.")
+    if by_owner and asks_to_forget(event.text):
+        return Intake(Labelled(event.text, True, Origin.OWNER), typed, False, False, True, is_logged=False)
     text = typed if by_owner and asks_to_keep(typed) else mask(typed)
-    force_cloud = choice == "cloud" or (by_owner and event.private is False)
+    force_cloud = choice == "cloud" or (from_owner and event.private is False)
     kept_here = event.private is True or choice == "private" or bool(re.search(r"(?<!\S)#private\b", text, re.I))
     released = not kept_here and (force_cloud or choice == "public")
-    follows_private = any(exchange.said.private for exchange in focus.leant_on(text))
+    follows_private = any(exchange.said.private for exchange in conversation.focus.leant_on(text))
     verdict = desk.classifier.judge(typed)
     private = kept_here or (not released and (verdict.private or follows_private))
     if released:
         desk.gate.release(text)
-    message = Labelled(text, private, _ORIGINS[event.kind], event.sources)
+    message = Labelled(text, private, _ORIGINS[event.kind] if event.speaker == OWNER else Origin.OUTSIDE, event.sources)
 
     if event.kind in ("message", "system"):
         # Text that merely could not be judged is not marked for good.
         lasting = replace(message, private=private and (kept_here or follows_private or verdict.sure))
-        ref = log(change, OWNER if by_owner else "event", lasting, public=released and verdict.private)
+        where = {"chat": conversation.id, "audience": None if conversation.is_owners else conversation.audience.value}
+        speaker = event.speaker if event.kind == "message" else "event"
+        ref = log(change, speaker, lasting, released and verdict.private, where)
         message = replace(message, sources=(ref,))
     elif not message.sources:
         message = replace(message, sources=(f"{event.kind}:{event.name}".replace(",", " "),))
-    intake = Intake(message, typed, released, force_cloud and not kept_here)
+    if event.kind == "message":
+        change.subject = subject_for("Chat", message)
+    if not conversation.is_owners:  # the model must know who says what
+        message = replace(message, text=f"{'Your owner' if from_owner else event.speaker}: {message.text}")
+    if by_owner:
+        outcomes.note_message(desk.strength, conversation.last_reply, text)
+    intake = Intake(message, typed, released, force_cloud and not kept_here, by_owner)
     return _with_attachments(desk, event, change, intake) if event.attachments else intake
 
 

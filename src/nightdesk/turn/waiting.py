@@ -3,16 +3,19 @@
 import json
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.tools.tool import Context, NotApproved, WaitingCall
 
-_YES = re.compile(r"(?:(?:yes|yeah|yep|y|ok(?:ay)?|sure|please|go ahead|do it|once)\W*)+", re.I)
-_NO = re.compile(r"(?:(?:no|nope|n|don['’]?t|do not|cancel)\W*)+(?:thanks\W*)?", re.I)
+_YES = re.compile(r"(?:(?:yes|yeah|yep|y|ok(?:ay)?|sure|please|go ahead|do it|once)[ ,.!]*)+", re.I)
+_NO = re.compile(r"(?:(?:no|nope|n|don['’]?t|do not|cancel)[ ,.!]*)+(?:thanks[ .!]*)?", re.I)
 
 
-def complete(context: Context, call: WaitingCall) -> str | None:
+def complete_waiting_call(context: Context) -> str | None:
     """The reply, or None if the message is no answer."""
+    if not (call := context.conversation.waiting):
+        return None
     from nightdesk.agenda.when.replies import picked_option
 
     said = context.message.text[:200]
@@ -21,8 +24,8 @@ def complete(context: Context, call: WaitingCall) -> str | None:
             context.desk.approvals.answer(call.approval, "once" if agrees else "no")
         return _run(context, call) if agrees else "All right, I have not done it."
     if call.options and (picked := picked_option(said, call.options)) is not None:
-        context.chosen = [*call.chosen, picked]
-        return _run(context, call)
+        # It got as far as asking, so it had any approval that it needed.
+        return _run(replace(context, chosen=[*call.chosen, picked], on_owners_word=True), call)
     return None
 
 

@@ -7,17 +7,20 @@ from contextlib import nullcontext, suppress
 
 from nightdesk.cli.call import Call
 from nightdesk.cli.chat.showing import take_and_show
+from nightdesk.cli.commands.conversations import show
 from nightdesk.cli.main import run, warn_of_shrinkage
 from nightdesk.cli.parser import build_parser
 from nightdesk.errors import NightdeskError, UsageError, explain
 from nightdesk.notices import printable, warn
-from nightdesk.scheduler.daemon import accompany, show_unread
+from nightdesk.scheduler.daemon import show_unread, showing_deliveries
+from nightdesk.store.clock import CONVERSATION_GAP
 
 _OWN_COMMANDS = {
     "private": "Keep this message on this machine: /private TEXT",
     "cloud": "Send this message to Claude: /cloud TEXT",
     "attach": "Attach a document, a picture or a recording to the next message: /attach FILE",
     "new": "Start a new conversation",
+    "open": "Go on with an earlier conversation, of those that /conversations lists: /open ID",
     "help": "List these commands",
     "quit": "Leave; so does Ctrl-D",
 }
@@ -49,9 +52,26 @@ def _arguments(verb: str, rest: str) -> list[str]:
     return [*flags, "--", joined] if joined else flags
 
 
-class _Conversation:
+class _Chat:
     def __init__(self, call: Call) -> None:
         self.call, self.new, self.attachments = call, bool(call.args.new), list[str]()
+        # It keeps to its own conversation, whatever is said elsewhere meanwhile, until a long silence.
+        self.conversation: str | None = None
+        self.spoke_at = call.mind.clock.now()
+        if wanted := getattr(call.args, "conversation", None):
+            self.open(wanted)
+
+    def open(self, conversation: str) -> None:
+        show(self.call, conversation)
+        self.conversation, self.new, self.spoke_at = conversation, False, self.call.mind.clock.now()
+
+    def say(self, line: str) -> None:
+        new, attachments, self.new, self.attachments = self.new, self.attachments, False, []
+        goes_on = not new and self.call.mind.clock.now() - self.spoke_at < CONVERSATION_GAP
+        outcome = take_and_show(
+            self.call, line, new, None, attachments, conversation=self.conversation if goes_on else None
+        )
+        self.conversation, self.spoke_at = outcome.conversation, self.call.mind.clock.now()
 
     def hear(self, line: str) -> bool:
         """False once the owner leaves."""
@@ -60,8 +80,9 @@ class _Conversation:
         if verb in ("quit", "exit"):
             return False
         if not verb or (verb in ("private", "cloud") and rest):
-            new, attachments, self.new, self.attachments = self.new, self.attachments, False, []
-            take_and_show(self.call, line, new, attachments=attachments)
+            self.say(line)
+        elif verb == "open" and rest:
+            self.open(rest)
         elif verb == "new":
             self.new = True
             warn("The next message starts a new conversation.")
@@ -91,7 +112,7 @@ def _show_delivery(text: str) -> None:
 
 
 def converse(call: Call) -> None:
-    desk, conversation = call.desk, _Conversation(call)
+    desk, chat = call.desk, _Chat(call)
     at_terminal = call.streams.input is sys.stdin and call.interactive and call.streams.out.isatty()
     if at_terminal:
         from nightdesk.cli.chat.keyboard import typed_lines
@@ -101,11 +122,11 @@ def converse(call: Call) -> None:
     else:
         lines = call.texts("-")
         if not call.args.json:
-            show_unread(desk, lambda text: call.emit(None, f"* {text}"))
-    with accompany(desk, _show_delivery) if at_terminal else nullcontext():
+            show_unread(desk.mind, lambda text: call.emit(None, f"* {text}"))
+    with showing_deliveries(desk.mind, _show_delivery) if at_terminal else nullcontext():
         for line in filter(None, map(str.strip, lines)):
             try:
-                if not conversation.hear(line):
+                if not chat.hear(line):
                     break
             except NightdeskError as error:
                 warn(str(error))
@@ -122,7 +143,7 @@ def converse(call: Call) -> None:
 
 
 def _close(call: Call) -> None:
-    from nightdesk.inner.identity.reflection import reflect
+    from nightdesk.inner.reflection import reflect
 
     # Whatever is cut short here is taken up by the next tick.
     with suppress(KeyboardInterrupt):

@@ -1,11 +1,11 @@
 """Where a reply is drawn: as live markdown in a terminal, or as plain text in a pipe."""
 
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol, TextIO
 
+from nightdesk.caller import caller_environment
 from nightdesk.notices import printable
 
 
@@ -41,7 +41,7 @@ class MarkdownScreen:
         from rich.console import Console
         from rich.live import Live
 
-        self._console = Console(file=out, markup=False, highlight=False, emoji=False)
+        self._console = Console(file=out, markup=False, highlight=False, emoji=False, _environ=caller_environment())
         self._live: Live | None = None
         self._text, self._drawn_at = "", 0.0
 
@@ -82,7 +82,9 @@ class MarkdownScreen:
 
 @contextmanager
 def screen_for(out: TextIO, err: TextIO) -> Iterator[Screen]:
-    screen = MarkdownScreen(out) if out.isatty() and os.environ.get("TERM") != "dumb" else PlainScreen(out, err)
+    screen = (
+        MarkdownScreen(out) if out.isatty() and caller_environment().get("TERM") != "dumb" else PlainScreen(out, err)
+    )
     try:
         yield screen
     finally:

@@ -1,10 +1,12 @@
 """Takes one turn and shows it: the streamed reply, what was saved, the route and the memories used."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from nightdesk.agenda.approvals import Action, Answer
 from nightdesk.cli.call import Call
 from nightdesk.cli.chat.screen import screen_for
+from nightdesk.store.records import OWNER
 from nightdesk.turn.event import Outcome
 
 
@@ -20,10 +22,15 @@ def take_and_show(
     private: bool | None = None,
     attachments: Sequence[str] = (),
     one_line: bool = False,
-) -> None:
+    conversation: str | None = None,
+    speaker: str = OWNER,
+) -> Outcome:
+    ask = partial(call.assistant.ask, text, new=new, private=private, conversation=conversation, speaker=speaker)
+    files = [call.path(name) for name in attachments]
     if call.args.json or one_line:
-        outcome = call.assistant.ask(text, new=new, private=private, attachments=attachments, asker=call.asker)
-        return call.emit(outcome.to_json(), " ".join(outcome.reply.text.split()) or " ")
+        outcome = ask(attachments=files, stop=call.stop_token, asker=call.asker)
+        call.emit(outcome.to_json(), " ".join(outcome.reply.text.split()) or " ")
+        return outcome
     with screen_for(call.streams.out, call.streams.err) as screen:
         streamed, ask_owner = False, call.asker
 
@@ -37,9 +44,7 @@ def take_and_show(
             screen.end()
             return ask_owner(action)
 
-        outcome = call.assistant.ask(
-            text, new=new, private=private, attachments=attachments, on_text=on_text, asker=asker if ask_owner else None
-        )
+        outcome = ask(attachments=files, stop=call.stop_token, on_text=on_text, asker=asker if ask_owner else None)
         screen.end()
         if not streamed or outcome.route == "none" or outcome.is_receipt:
             call.emit(None, outcome.reply.text)
@@ -47,4 +52,4 @@ def take_and_show(
             screen.aside(line)
         for greeting in outcome.greetings:
             screen.aside(f"\n{greeting.text}")
-    return None
+    return outcome

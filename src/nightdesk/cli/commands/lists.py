@@ -36,9 +36,9 @@ def list_command(call: Call) -> None:
 
 def _context(call: Call, change: Change, text: str) -> Context:
     from nightdesk.privacy.labels import Labelled, Origin
-    from nightdesk.tools.tool import Context, Door
+    from nightdesk.tools.tool import Context
 
-    return Context(call.desk, change, Labelled(text, False, Origin.OWNER), Door(), by_owner=False)
+    return Context(call.desk, change, Labelled(text, False, Origin.OWNER), by_owner=False)
 
 
 def _show(call: Call, name: str) -> None:

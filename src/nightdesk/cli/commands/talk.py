@@ -8,9 +8,14 @@ from nightdesk.notices import warn
 def register(commands: Commands) -> None:
     parser = commands.add("chat", "Open the conversation", chat)
     parser.add_argument("--new", action="store_true", help="start afresh, even if the last message is recent")
+    parser.add_argument("--conversation", metavar="ID", help="reopen this one; `conversations` lists them")
     parser = commands.add("ask", "Take one turn; it continues a conversation that is under 30 minutes old", ask)
     parser.add_argument("text", metavar="TEXT", nargs="+", help="the message; - reads one from each line of input")
     parser.add_argument("--new", action="store_true", help="start a new conversation")
+    parser.add_argument("--conversation", metavar="ID", help="continue this one however old, or begin one of this name")
+    parser.add_argument(
+        "--speaker", metavar="NAME", default="you", help="who says it, if not you; nothing of yours is then drawn on"
+    )
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--private", action="store_true", help="keep it on this machine")
     where.add_argument("--cloud", action="store_true", help="send it to Claude")
@@ -46,7 +51,16 @@ def ask(call: Call) -> int:
     private = True if args.private else False if args.cloud else None
     for text in call.texts(args.text):
         try:
-            take_and_show(call, text, args.new or args.text == ["-"], private, args.attach, one_line=args.text == ["-"])
+            take_and_show(
+                call,
+                text,
+                args.new or args.text == ["-"],
+                private,
+                args.attach,
+                args.text == ["-"],
+                args.conversation,
+                args.speaker,
+            )
         except NightdeskError as error:
             status = _failed(call, error)
     return status
