@@ -16,9 +16,9 @@ from statistics import mean
 from corpora import household, locomo, opened, preferences, years_of_logs
 
 from nightdesk.embedding.encoder import encoder
+from nightdesk.language.search import SEARCH_STOP_WORDS
 from nightdesk.recall.hits import RELEVANT
 from nightdesk.recall.ranking import Weights
-from nightdesk.recall.words import STOP
 
 UNRELATED = (
     "What is the boiling point of ethanol?",
@@ -61,7 +61,10 @@ def plain_bm25(corpus):
     database.executemany("INSERT INTO notes (rowid, text) VALUES (?, ?)", enumerate(texts))
 
     def search(question):
-        terms = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", question.lower()) if word not in STOP) or '""'
+        terms = (
+            " OR ".join(f'"{word}"' for word in re.findall(r"\w+", question.lower()) if word not in SEARCH_STOP_WORDS)
+            or '""'
+        )
         found = database.execute("SELECT rowid FROM notes WHERE notes MATCH ? ORDER BY rank LIMIT 10", (terms,))
         return [places[n] for (n,) in found]
 

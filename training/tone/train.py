@@ -13,7 +13,8 @@ from sklearn.model_selection import StratifiedKFold
 from nightdesk.embedding.encoder import encoder
 from nightdesk.embedding.head import Head
 from nightdesk.inner.tone.scoring import HEAD_PATH, STRATEGIES, features
-from nightdesk.inner.tone.signs import DIMENSIONS, own_words
+from nightdesk.inner.tone.signs import DIMENSIONS
+from nightdesk.language.text import own_words
 
 # The signs and the examples have one author, so the signs look better here than they will in use.
 # Shrinking them raises their penalty, so that one word does not make the head certain.

@@ -14,6 +14,7 @@ from nightdesk.agenda.when.moving import Move, moved_schedule
 from nightdesk.agenda.when.questions import Answers, Unclear
 from nightdesk.agenda.when.requests import ReminderRequest, read_request
 from nightdesk.errors import UsageError
+from nightdesk.language.words import has_any
 from nightdesk.privacy.labels import Labelled
 from nightdesk.store.machines import is_shared, this_machine
 from nightdesk.store.mind import Mind
@@ -21,7 +22,6 @@ from nightdesk.store.writing import Change
 
 USUAL_SNOOZE = "in 10 minutes"
 ROUTINE_TOOLS = ("calendar", "show_list", "reminders", "search_memory")
-_APPOINTMENT = re.compile(r"\b(?:meeting|appointment|interview|flight|concert|exam)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def plan_reading(mind: Mind, change: Change, reading: ReminderRequest, request: 
         raise Unclear("What should I remind you of? Say it with the time: “tomorrow at 9 to call the bank”.")
     # Something set for later today needs no second warning.
     far_off = reading.schedule.upcoming(now, now, 1)[0].date() != now.date()
-    event = far_off and bool(_APPOINTMENT.search(reading.task))
+    event = far_off and has_any(reading.task, "events_with_a_start")
     return _planned(mind, change, reading.schedule, replace(request, text=reading.task), now, event)
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from nightdesk.inner.affect.corrections import corrects
-from nightdesk.inner.affect.wording import stems
 from nightdesk.inner.reactions import says_solved
+from nightdesk.language.courtesy import is_small_talk
+from nightdesk.language.reactions import corrects
+from nightdesk.language.subjects import subject_stems
+from nightdesk.language.text import clip
 from nightdesk.memory.logs import ASSISTANT, OWNER, log_path
-from nightdesk.memory.words import clip
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, Origin, derive, origin_of
-from nightdesk.recall.words import is_small_talk
 from nightdesk.store.clock import CONVERSATION_GAP, Clock
 from nightdesk.store.documents import Entry
 from nightdesk.store.mind import Mind
@@ -88,7 +88,7 @@ def feedback_in(mind: Mind, lines: Sequence[Entry]) -> Iterator[Feedback]:
 
 def _stands_alone(text: str) -> bool:
     """ "Shorter" goes on with the request before it. "Where does Ben work" is a new one, though as brief in substance."""
-    return len(stems(text)) > 1 or (bool(stems(text)) and (len(text.split()) > 3 or text.endswith("?")))
+    return len(subject_stems(text)) > 1 or (bool(subject_stems(text)) and (len(text.split()) > 3 or text.endswith("?")))
 
 
 def excerpt(classifier: Classifier, lines: Sequence[Entry]) -> list[Labelled]:

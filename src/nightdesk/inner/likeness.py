@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from nightdesk.inner.affect.wording import stems
+from nightdesk.language.subjects import subject_stems
 from nightdesk.store.mind import Mind
 
 if TYPE_CHECKING:
@@ -27,6 +27,6 @@ def likeness(mind: Mind, encoder: Encoder | None, text: str, others: Sequence[st
     from nightdesk.recall.vector_cache import cached_vectors
 
     if encoder is None:
-        own = stems(text)
-        return [len(own & theirs) / math.sqrt(len(own) * len(theirs) or 1) for theirs in map(stems, others)]
+        own = subject_stems(text)
+        return [len(own & theirs) / math.sqrt(len(own) * len(theirs) or 1) for theirs in map(subject_stems, others)]
     return [float(score) for score in cached_vectors(mind, encoder, "inner life", others) @ encoder.embed(text)]

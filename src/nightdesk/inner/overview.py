@@ -7,8 +7,8 @@ from nightdesk.inner.awareness import introspection, record
 from nightdesk.inner.dream_files import NOTES
 from nightdesk.inner.feelings.feelings import mood, strongest
 from nightdesk.inner.lessons import dispositions, how_tos
+from nightdesk.language.text import clip
 from nightdesk.memory.promises import RECORD, open_promises, under_heading
-from nightdesk.memory.words import clip
 from nightdesk.store.mind import Mind
 
 _WORTH_A_SKILL = 2

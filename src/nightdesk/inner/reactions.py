@@ -2,8 +2,8 @@
 
 import re
 
-from nightdesk.inner.affect.corrections import corrects
-from nightdesk.inner.tone.signs import own_words
+from nightdesk.language.reactions import corrects, thanks
+from nightdesk.language.text import own_words
 
 _SOLVED = re.compile(
     r"\b(?:(?:that|it|this) (?:\w+ly )?(?:worked|works|fixed|solved|did (?:it|the trick)|went through)"
@@ -11,7 +11,6 @@ _SOLVED = re.compile(
     r"|(?:is|it'?s|all|problem|finally) (?:fixed|solved|sorted|resolved)|got it (?:working|to work))\b"
 )
 _UNSOLVED = re.compile(r"\b(?:not|never|nothing|none|if|until|hope|yesterday|before|but|how|why|whether)\b|n't|\?")
-_PLEASED = re.compile(r"\b(?:thanks(?! for nothing)|thank you|perfect|exactly|spot on|brilliant|much better|love it)\b")
 _DECLINED = re.compile(r"\b(?:no|not|but|anyway)\b|n't")
 
 
@@ -22,4 +21,4 @@ def says_solved(text: str) -> bool:
 
 def is_pleased(text: str) -> bool:
     said = own_words(text).lower()
-    return says_solved(text) or (bool(_PLEASED.search(said)) and not _DECLINED.search(said) and not corrects(text))
+    return says_solved(text) or (thanks(text) and not _DECLINED.search(said) and not corrects(text))

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from nightdesk.inner.affect.corrections import corrects, is_standing
-from nightdesk.inner.affect.wording import stems
 from nightdesk.inner.attempts import Attempts
 from nightdesk.inner.awareness import record
 from nightdesk.inner.awareness.introspection import introspect
@@ -18,7 +16,10 @@ from nightdesk.inner.lessons import extraction, how_tos
 from nightdesk.inner.lessons.dispositions import learn
 from nightdesk.inner.likeness import Compare, comparer
 from nightdesk.inner.reactions import says_solved
-from nightdesk.inner.tone.signs import own_words, signs
+from nightdesk.inner.tone.signs import signs
+from nightdesk.language.reactions import corrects, is_standing
+from nightdesk.language.subjects import subject_stems
+from nightdesk.language.text import own_words
 from nightdesk.memory.logs import ASSISTANT
 from nightdesk.memory.unread import Unread
 from nightdesk.store.clock import CONVERSATION_GAP
@@ -135,12 +136,12 @@ def _appraise_unread(desk: "Desk", change: Change) -> int:
 
 
 def _has_substance(talk: Sequence[Entry]) -> bool:
-    return len(stems(" ".join(line.text[:500] for line in talk if by_owner(line)))) >= 3
+    return len(subject_stems(" ".join(line.text[:500] for line in talk if by_owner(line)))) >= 3
 
 
 def _fit_as_quotation(line: Entry, valence: float) -> float:
     """How well a line stands for the feeling. A glad one may come to mind later, so it must not quote a complaint."""
-    frustration, substance = signs(own_words(line.text))[0], min(6, len(stems(line.text)))
+    frustration, substance = signs(own_words(line.text))[0], min(6, len(subject_stems(line.text)))
     return substance + frustration if valence < 0 else substance - max(0, frustration) - 6 * corrects(line.text)
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from nightdesk.memory.words import clip
+from nightdesk.language.text import clip
 
 LONGEST_SENTENCE = 200
 Schema = dict[str, Any]

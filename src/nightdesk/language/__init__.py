@@ -1,1 +1,5 @@
-"""Words, stems and negation, with each language's words kept as data."""
+"""Words, stems, negation and the like, with each language's words kept in data/.
+
+To add a language, add its file there, named by its ISO 639-1 code. Functions that take a `Language` default to
+English; the others read English only.
+"""

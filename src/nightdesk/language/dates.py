@@ -1,10 +1,15 @@
-"""The names of weekdays and months."""
+"""The names of weekdays, months and numbers."""
 
 from nightdesk.language.languages import ENGLISH, Language
 
+WEEKDAYS = ENGLISH.weekdays
+MONTHS = ENGLISH.months
+NUMBERS = ENGLISH.lists["numbers"]  # from zero
+TENS = ENGLISH.lists["tens"]  # from twenty
+ORDINALS = ENGLISH.lists["ordinals"]  # from first
 # Parts of regular expressions.
-WEEKDAY = "|".join(ENGLISH.weekdays)
-MONTH = "|".join(ENGLISH.months)
+WEEKDAY = "|".join(WEEKDAYS)
+MONTH = "|".join(MONTHS)
 
 
 def is_calendar_word(word: str, language: Language = ENGLISH) -> bool:

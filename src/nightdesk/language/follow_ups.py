@@ -1,7 +1,7 @@
 """Tells whether a message depends on what was said before it."""
 
 from nightdesk.language.languages import ENGLISH, Language
-from nightdesk.language.words import bare_words, phrases
+from nightdesk.language.words import bare_words, has_any
 
 _LONGEST = 200
 
@@ -31,4 +31,4 @@ def _points_back(words: list[str], language: Language) -> bool:
 
 def is_about_the_talk(text: str, language: Language = ENGLISH) -> bool:
     """It refers to the conversation itself, as in "sum up our chat" or "what did I just say?"."""
-    return bool(phrases(bare_words(text)) & language.words("about_the_talk"))
+    return has_any(text, "about_the_talk", language)

@@ -24,12 +24,14 @@ class Language:
     opposites: Mapping[str, str]
 
     def words(self, *lists: str) -> frozenset[str]:
-        """The words and phrases in these lists. A list that the language lacks is empty."""
+        """The words and phrases in these lists. A list that only English has is empty in the others."""
         return _union(self, lists)
 
 
 @cache
 def _union(language: Language, lists: tuple[str, ...]) -> frozenset[str]:
+    if unknown := set(lists) - ENGLISH.lists.keys():
+        raise KeyError(f"data/en.toml has no list named {unknown.pop()}")
     return frozenset(word for name in lists for word in language.lists.get(name, ()))
 
 

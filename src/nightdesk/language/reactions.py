@@ -4,6 +4,7 @@ import re
 
 from nightdesk.language.dates import WEEKDAY
 from nightdesk.language.text import own_words
+from nightdesk.language.words import has_any
 
 _ORDER = (
     r"(?:use|give|put|write|show|include|answer|reply|respond|sign|add|call|address|suggest|recommend|say|start|end"
@@ -59,7 +60,6 @@ _OCCASION = re.compile(
     rf"\b(?:{WEEKDAY}|today|tomorrow|tonight|yesterday|(?:this|next|last) (?:time|once|week|month|one)|for now"
     r"|i meant|the (?:other|first|second|third)(?: one\b|\W*$))"
 )
-_HABIT = re.compile(r"\b(?:always|never|every|usually|prefer|i told you)\b")
 _MANNER = re.compile(
     r"\b(?:emojis?|exclamation|apologi[sz]\w+|sorry|(?:call|address)(?:ing)? me|bullet\w*|markdown|dashes|jargon|flatter\w*"
     r"|preamble|disclaimers?|spelling|answer(?:s|ing)?|repl(?:y|ies|ying)|respon(?:d|ses?|ding)|follow-up|saying)\b"
@@ -99,7 +99,7 @@ def is_standing(text: str) -> bool:
 def is_passing(text: str) -> bool:
     """It mends one occasion, as in "No, it is on Friday", and would mislead on the next."""
     said = _said(text)
-    return bool(_OCCASION.search(said)) and not _HABIT.search(said) and not is_standing(text)
+    return bool(_OCCASION.search(said)) and not has_any(said, "habitual") and not is_standing(text)
 
 
 def is_general(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-READ_CHARACTERS = 1200
+_READ_CHARACTERS = 1200
 _NOT_THE_OWNERS_VOICE = re.compile(
     r"```.*?(?:```|\Z)|`[^`\n]*`|https?://\S+|^>[^\n]*\n|(?<=[Tt]ranslate )[\"'“][^\n]*[\"'”]", re.S | re.M
 )
@@ -31,6 +31,6 @@ def clip(text: str, limit: int) -> str:
 def own_words(text: str) -> str:
     """The message without pasted code, links and quotations; of a long one, its two ends."""
     text = _NOT_THE_OWNERS_VOICE.sub(" ", text.replace("\u2019", "'"))
-    if len(text) > READ_CHARACTERS:
-        text = f"{text[: READ_CHARACTERS // 2]} {text[-READ_CHARACTERS // 2 :]}"
+    if len(text) > _READ_CHARACTERS:
+        text = f"{text[: _READ_CHARACTERS // 2]} {text[-_READ_CHARACTERS // 2 :]}"
     return " ".join(text.split())

@@ -2,7 +2,6 @@
 
 import re
 import threading
-from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from Stemmer import Stemmer
@@ -25,9 +24,10 @@ def bare_words(text: str) -> list[str]:
     return _RUN.findall(text.lower())
 
 
-def phrases(words: Sequence[str]) -> set[str]:
-    """Each word, and each two neighbouring words."""
-    return {" ".join(words[at : at + length]) for at in range(len(words)) for length in (1, 2)}
+def has_any(text: str, list_name: str, language: Language = ENGLISH) -> bool:
+    """Whether the text holds a word or phrase of that list, as whole words in any case."""
+    said = f" {' '.join(bare_words(text))} "
+    return any(f" {phrase} " in said for phrase in language.words(list_name))
 
 
 def base_word(word: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from nightdesk.embedding import LoadEncoder
 from nightdesk.language.courtesy import CAN_YOU
 from nightdesk.language.languages import ENGLISH
-from nightdesk.language.words import bare_words, content_words, is_negated, stem
+from nightdesk.language.words import bare_words, content_words, has_any, is_negated, stem
 from nightdesk.memory.list_items import VERBS, is_task
 from nightdesk.memory.matching import best_matches, best_matches_lazily
 
@@ -37,11 +37,9 @@ _UNDONE = re.compile(
     r"|['’]ll\b"
 )
 _NOT = re.compile(r"\w+n['’]t\b|\b(?:not|no|never|without)\b")
-_OF_THE_SAME = re.compile(r"\b(?:it|them|any|none|one|they|answer|luck|reply)\b")
 _ORDERS = ("tick", "cross", "check", "mark", "strike", "remove", "off", "complete")
 _ASKING = re.compile(rf"\b(?:{CAN_YOU})\b|^no\b(?=,)")
 _EVERYTHING = re.compile(r"\b(?:everything|all|the lot|the rest|clear|empty|wipe|reset|whole|entire)\b")
-_FINISHED_ONES = re.compile(r"\b(?:ticked|checked|crossed|completed|finished|done|bought)\b")
 _MARK = "\ue000"  # stands for an item that is quoted word for word
 
 
@@ -124,7 +122,7 @@ def named_items(
         if undone:
             named.spared.update(at for tied in fitting for at in tied)
             # "I went for flour, but they had none"
-            if not fitting and just_found and (_OF_THE_SAME.search(piece) or not _read(phrase, False)[1]):
+            if not fitting and just_found and (has_any(piece, "of_the_same_item") or not _read(phrase, False)[1]):
                 del named.found[-just_found:]
             named.unclear_exception |= not fitting
             named.sure, just_found = False, 0
@@ -140,7 +138,7 @@ def named_items(
             named.sure = False
         else:
             named.everything |= bool(_EVERYTHING.search(phrase))
-            named.finished_ones |= bool(_FINISHED_ONES.search(phrase))
+            named.finished_ones |= has_any(phrase, "finished_items")
     named.found = [kept for tied in named.found if (kept := [at for at in tied if at not in named.spared])]
     if named.found and not re.search(r"\b(?:the rest|everything else)\b", text):
         named.everything = False  # "got the eggs, that's all"

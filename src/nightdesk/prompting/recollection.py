@@ -8,9 +8,9 @@ from nightdesk.desk import Desk
 from nightdesk.language.reactions import corrects
 from nightdesk.memory.facts import ARCHIVE
 from nightdesk.privacy.labels import Labelled
-from nightdesk.recall.notes import note_name
 from nightdesk.recall.search import NEEDED, RELEVANT, Filters, Hit, Recall
 from nightdesk.recall.specialists import wake
+from nightdesk.recall.whole_notes import note_name
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import ASSISTANT, OWNER, PROGRAM, Entry
 

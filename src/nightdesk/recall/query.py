@@ -8,6 +8,7 @@ from datetime import date
 from nightdesk.language.courtesy import is_small_talk, pleasantries
 from nightdesk.language.follow_ups import is_follow_up
 from nightdesk.language.search import fold, index_words, search_words
+from nightdesk.language.words import has_any
 from nightdesk.recall.periods import Period, find_period
 from nightdesk.recall.rows import code
 
@@ -18,7 +19,6 @@ _REQUEST = re.compile(
     r"recommend|suggest|should i\b|\b(?:tips|ideas|advi[cs]e)\b|\bhelp me (?:plan|choose|pick|find an?|find some)\b"
     r"|\b(?:what|which|where)(?:['’]s| are| is| would be) (?:some|a good|(?:the|my) best)|\bhow (?:can|could) i\b"
 )
-_PERSONAL = re.compile(r"\b(?:i|me|my|we|our)\b")
 _WANTS_TIME = re.compile(r"\W*(?:and )?(?:when|how long|(?:in |on )?(?:what|which) (?:year|month|day|date))\b")
 _WANTS_NAME = re.compile(
     r"^\W*(?:where|who)\b|\b(?:names?|called)\b"
@@ -97,7 +97,7 @@ def read_query(text: str, earlier: Sequence[str], today: date, participants: Col
         period_share=0.3 if in_passing else 1.0,
         only_period=only_period,
         request=bool(_REQUEST.search(lower)),
-        personal=bool(_PERSONAL.search(lower)),
+        personal=has_any(lower, "about_oneself"),
         wants_time=bool(_WANTS_TIME.match(lower)),
         wants_name=bool(_WANTS_NAME.search(lower)),
         small_talk=is_small_talk(text) and not (context and "?" in text and not re.search(r"\byou\b", lower)),

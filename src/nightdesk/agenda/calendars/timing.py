@@ -15,6 +15,7 @@ from nightdesk.agenda.when.phrases import Facts
 from nightdesk.agenda.when.questions import Answers
 from nightdesk.agenda.when.vocabulary import LENGTH, Length, length
 from nightdesk.errors import UsageError
+from nightdesk.language.words import has_any
 
 _DAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _SHIFT = re.compile(
@@ -132,7 +133,7 @@ def split_move(text: str, now: datetime) -> tuple[str, str]:
     """The words that name the event, and those that give its new time, which may be empty."""
     words = lower(text)
     if shift := _SHIFT.search(words):
-        sooner = re.search(r"\b(?:earlier|sooner|forward|up)\b", words)
+        sooner = has_any(words, "moving_earlier")
         return without(text, [shift.span()]), f"{shift[2] or shift[4]} {'earlier' if sooner else 'later'}"
     if (other := _INSTEAD_OF.search(words)) and find_period(text[other.end() :], now, "ahead"):
         which, new = split_move(text[: other.start()], now)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from nightdesk.inner.affect.wording import grounded, parrots
 from nightdesk.inner.likeness import likeness
 from nightdesk.inner.schemas import choice, finished, sentence, shape
+from nightdesk.language.comparing import grounded, parrots
 from nightdesk.memory.entries import add_entry, remove_entry
 from nightdesk.memory.entry_meta import oldest_first, stamp
 from nightdesk.models.prompts import prompt

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from nightdesk.inner.awareness import introspection, record, self_knowledge
 from nightdesk.inner.dream_files import TOMORROW
 from nightdesk.inner.likeness import Compare
+from nightdesk.language.text import clip
 from nightdesk.memory.entry_meta import days_since
-from nightdesk.memory.words import clip
 from nightdesk.models.protocol import Model
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, derive, fixed

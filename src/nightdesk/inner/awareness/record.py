@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from nightdesk.inner.affect.wording import stems
 from nightdesk.inner.dialogue import Feedback, said_at
 from nightdesk.inner.likeness import Compare
+from nightdesk.language.subjects import subject_stems
+from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry, remove_entry
 from nightdesk.memory.entry_meta import oldest_first, stamp
 from nightdesk.memory.promises import PROMISES, RECORD, open_promises, under_heading
-from nightdesk.memory.words import clip
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.store.documents import Entry
@@ -28,7 +28,7 @@ _PROMISE = re.compile(
 
 def promised(text: str) -> str | None:
     found = _PROMISE.search(text[:4000])
-    return clip(found[0], 160) if found and stems(found[0]) else None
+    return clip(found[0], 160) if found and subject_stems(found[0]) else None
 
 
 def fitting_promise(mind: Mind, compare: Compare, message: str) -> Entry | None:

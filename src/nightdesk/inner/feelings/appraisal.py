@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from nightdesk.inner.affect.wording import grounded, parrots
 from nightdesk.inner.schemas import choice, finished, sentence, shape
-from nightdesk.memory.words import clip
+from nightdesk.language.comparing import grounded, parrots
+from nightdesk.language.text import clip
 from nightdesk.models.prompts import prompt
 from nightdesk.privacy.labels import Labelled, derive
 

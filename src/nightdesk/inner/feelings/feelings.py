@@ -7,9 +7,9 @@ from nightdesk.inner.feelings.appraisal import Appraisal
 from nightdesk.inner.feelings.fading import felt, rekindled, too_weak
 from nightdesk.inner.feelings.guidance import patience
 from nightdesk.inner.likeness import Compare
+from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry, remove_entry, replace_entry, set_meta
 from nightdesk.memory.entry_meta import days_since, number, stamp
-from nightdesk.memory.words import clip
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.store.documents import Entry

@@ -2,9 +2,9 @@
 
 import re
 
+from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry, remove_entry
 from nightdesk.memory.entry_meta import oldest_first, stamp
-from nightdesk.memory.words import clip
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.store.documents import Entry
 from nightdesk.store.mind import Mind

@@ -4,7 +4,7 @@ import re
 from datetime import timedelta
 
 from nightdesk.inner.feelings.feelings import feelings, strongest
-from nightdesk.memory.words import clip
+from nightdesk.language.text import clip
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.store.mind import Mind

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from nightdesk.inner.affect.corrections import gist
-from nightdesk.inner.affect.wording import contrary, stems
 from nightdesk.inner.likeness import Compare
+from nightdesk.language.comparing import contrary
+from nightdesk.language.reactions import gist
+from nightdesk.language.subjects import subject_stems
+from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry, remove_entry, replace_entry, set_meta
 from nightdesk.memory.entry_meta import number, oldest_first, stamp
-from nightdesk.memory.words import clip
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.store.documents import Entry
@@ -88,11 +89,11 @@ def fitting(mind: Mind, compare: Compare, message: str) -> list[Disposition]:
 def _closeness(compare: Compare, message: str, known: Sequence[Disposition]) -> list[float]:
     """To the situation, the action and both together: the situation alone takes "suggest a song" for "suggest a book"."""
     views = [(d.situation, gist(d.action), f"{d.situation} {d.action}") for d in known]
-    scores, asked = compare(message, [text for view in views for text in view]), stems(message[:1000])
+    scores, asked = compare(message, [text for view in views for text in view]), subject_stems(message[:1000])
     return [
         _FITS_ALL
         if d.situation == _ALWAYS
-        else fmean(scores[3 * n : 3 * n + 3]) + _SHARED_WORD * bool(asked & stems(views[n][2]))
+        else fmean(scores[3 * n : 3 * n + 3]) + _SHARED_WORD * bool(asked & subject_stems(views[n][2]))
         for n, d in enumerate(known)
     ]
 
@@ -108,7 +109,7 @@ def learn(change: Change, classifier: Classifier, compare: Compare, lesson: Less
             continue
         if contrary(old.action, action):
             _weaken(change, old, lesson.weight)
-        elif same is None and (alike >= _SAME_ACTION or stems(old.action) == stems(action)):
+        elif same is None and (alike >= _SAME_ACTION or subject_stems(old.action) == subject_stems(action)):
             same = old
     if same:
         _reinforce(change, classifier, same, lesson)

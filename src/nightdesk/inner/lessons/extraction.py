@@ -4,25 +4,24 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from nightmodels.prompts import prompt
-
-from nightdesk.inner.affect.corrections import is_general, is_passing
-from nightdesk.inner.affect.wording import grounded, stems
 from nightdesk.inner.feelings.appraisal import Appraisal
 from nightdesk.inner.feelings.feelings import feelings
 from nightdesk.inner.lessons.dispositions import Lesson, from_correction
 from nightdesk.inner.schemas import finished, sentence, shape
 from nightdesk.inner.tone.scoring import score_message
-from nightdesk.memory.words import clip
+from nightdesk.language.comparing import grounded
+from nightdesk.language.reactions import is_general, is_passing
+from nightdesk.language.subjects import subject_stems
+from nightdesk.language.text import clip
+from nightdesk.models.prompts import prompt
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.store.documents import Entry
 from nightdesk.store.writing import Change
 
 if TYPE_CHECKING:
-    from nightmodels.registry import Models
-
     from nightdesk.embedding.encoder import Encoder
+    from nightdesk.models.registry import Models
 
 _LEAST_INTENSITY = 0.4
 _SCHEMA = shape(when=sentence(120), then=sentence(), worth_keeping={"type": "boolean"})
@@ -32,7 +31,7 @@ def from_owner(
     change: Change, classifier: Classifier, encoder: "Encoder | None", correction: Entry, request: Entry | None
 ) -> Lesson | None:
     """None for a bare "that's wrong", which says nothing of what is right, and for what held on one occasion only."""
-    if not stems(correction.text) - stems("incorrect correct") or is_passing(correction.text):
+    if not subject_stems(correction.text) - subject_stems("incorrect correct") or is_passing(correction.text):
         return None
     general = is_general(correction.text)
     request = None if general else request

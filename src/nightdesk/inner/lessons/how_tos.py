@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 
 from nightdesk.errors import NightdeskError
-from nightdesk.inner.affect.wording import words
 from nightdesk.inner.dialogue import Feedback
 from nightdesk.inner.likeness import Compare
+from nightdesk.language.subjects import subject_words
+from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry, remove_entry
 from nightdesk.memory.entry_meta import number, oldest_first, stamp
-from nightdesk.memory.words import clip
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, derive, fixed
 from nightdesk.store.documents import Entry
@@ -36,7 +36,7 @@ def keep(change: Change, classifier: Classifier, compare: Compare, feedback: Fee
     """The way is the last reply, unless the owner tells of one they found. It replaces an older way."""
     way = feedback.reaction if _OWN_WAY.search(feedback.reaction.text) else feedback.reply
     # After a mere greeting, only the owner's own account can say what the problem was.
-    if len(words(way.text)) >= 2 and (feedback.has_request or way is feedback.reaction):
+    if len(subject_words(way.text)) >= 2 and (feedback.has_request or way is feedback.reaction):
         asked = feedback.request if feedback.has_request else way
         request, *rest = map(classifier.label_entry, (asked, way, feedback.reaction))
         _add(change, compare, request, derive(way.text, *rest))

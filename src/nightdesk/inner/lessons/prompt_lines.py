@@ -2,7 +2,7 @@
 
 from nightdesk.inner.lessons import dispositions, how_tos
 from nightdesk.inner.likeness import Compare
-from nightdesk.memory.words import clip
+from nightdesk.language.text import clip
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.store.mind import Mind

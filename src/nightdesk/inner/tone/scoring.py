@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nightdesk.inner.tone.signs import DIMENSIONS, own_words, signs
+from nightdesk.inner.tone.signs import DIMENSIONS, signs
+from nightdesk.language.text import own_words
 
 if TYPE_CHECKING:
     from nightdesk.embedding.encoder import Encoder

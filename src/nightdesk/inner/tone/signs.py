@@ -4,7 +4,6 @@ import re
 from functools import cache
 
 DIMENSIONS = ("frustration", "playfulness", "urgency", "curiosity", "fatigue")
-READ_CHARACTERS = 1200
 
 _ASKS = r"(?:what|why|how|where|who|when|which)"
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|can|could|would|will|should|has|have|any\w*)"
@@ -88,9 +87,6 @@ _MARKS: dict[str, tuple[tuple[float, str], ...]] = {
     "fatigue": ((3.6, "[😴🥱💤]"), (1.2, "[😩😫]")),
 }
 
-_NOT_THE_OWNERS_VOICE = re.compile(
-    r"```.*?(?:```|\Z)|`[^`\n]*`|https?://\S+|^>[^\n]*\n|(?<=[Tt]ranslate )[\"'“][^\n]*[\"'”]", re.S | re.M
-)
 _DENIED = re.compile(
     r"(?:\bnot|n't|\bnever|\bnothing|\bno longer) (?:(?:so|that|very|too|really|even|at all|feel\w*) )?$"
 )
@@ -101,14 +97,6 @@ _OF_ANOTHER = re.compile(
     r"|\b(?:write|draft|with|to|for|about) (?:an?|some) (?=angry|annoy|furious|frustrated|rude|tired|urgent))"
 )
 _SHOUTED = re.compile(r"\b[A-Z]{2,}\b(?:\W+[A-Z]{2,}\b){2}|\b(?:AGAIN|STILL|NOT?|STOP|WHY)\b")
-
-
-def own_words(text: str) -> str:
-    """The message without pasted code, links and quotations; of a long one, its two ends."""
-    text = _NOT_THE_OWNERS_VOICE.sub(" ", text.replace("\u2019", "'"))
-    if len(text) > READ_CHARACTERS:
-        text = f"{text[: READ_CHARACTERS // 2]} {text[-READ_CHARACTERS // 2 :]}"
-    return " ".join(text.split())
 
 
 def signs(words: str) -> list[float]:

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from nightdesk.inner.affect.corrections import corrects
-from nightdesk.inner.affect.wording import stems, subjects
 from nightdesk.inner.reactions import says_solved
 from nightdesk.inner.tone.scoring import FRUSTRATED, Tone
-from nightdesk.memory.words import clip
+from nightdesk.language.reactions import corrects
+from nightdesk.language.subjects import subject_stems, subjects
+from nightdesk.language.text import clip
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.store.mind import Mind
 
@@ -15,7 +15,7 @@ _STATE = "troubles"
 _SOONEST, _LATEST = 3 * 3600, 14 * 86_400
 _MOST = 3
 # Words for the mood itself, which say nothing of what the trouble is.
-_VENTING = stems(
+_VENTING = subject_stems(
     "ugh argh damn ffs fuck fucking shit crap hell stupid useless hate annoying annoyed frustrated frustrating "
     "broken work works failing failed error sick fed ridiculous seriously garbage bloody damned"
 )
@@ -32,11 +32,11 @@ Trouble = dict[str, Any]
 
 def track(mind: Mind, message: Labelled, tone: Tone) -> None:
     """Frustration about something opens a trouble. Coming back to it, or saying that it is solved, closes it."""
-    now, about = mind.clock.now().timestamp(), stems(message.text) - _VENTING
+    now, about = mind.clock.now().timestamp(), subject_stems(message.text) - _VENTING
     solved = says_solved(message.text)
     with mind.state.edit(_STATE, list[Trouble]()) as troubles:
         for trouble in list(troubles):
-            fresh, same = now - trouble["at"] < _SOONEST, bool(about & stems(trouble["text"]))
+            fresh, same = now - trouble["at"] < _SOONEST, bool(about & subject_stems(trouble["text"]))
             trouble.pop("raised", None)  # still set only if that turn failed, so it was never asked
             if (solved and (fresh or same)) or (same and not fresh) or now - trouble["at"] > _LATEST:
                 troubles.remove(trouble)
@@ -64,7 +64,7 @@ def close_raised(mind: Mind, turn: str, reply: str) -> Labelled | None:
     with mind.state.edit(_STATE, list[Trouble]()) as troubles:
         raised = [Labelled.from_json(trouble) for trouble in troubles if trouble.get("raised") == turn]
         troubles[:] = [trouble for trouble in troubles if trouble.get("raised") != turn]
-    if not raised or ("?" in reply and stems(reply) & (stems(raised[0].text) - _VENTING)):
+    if not raised or ("?" in reply and subject_stems(reply) & (subject_stems(raised[0].text) - _VENTING)):
         return None
     words, about = raised[0], f': "{raised[0].text}"'
     for article, thing in subjects(words.text)[:1]:

@@ -8,10 +8,10 @@ from datetime import datetime
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
-from nightdesk.inner.affect.corrections import corrects
-from nightdesk.inner.affect.wording import stems
 from nightdesk.inner.reactions import says_solved
 from nightdesk.inner.tone.scoring import Tone, score_message
+from nightdesk.language.reactions import corrects
+from nightdesk.language.subjects import subject_stems
 from nightdesk.store.clock import CONVERSATION_GAP
 from nightdesk.store.mind import Mind
 
@@ -82,7 +82,7 @@ def _corrections(mind: Mind) -> dict[str, float]:
 
 
 def _measure(encoder: "Encoder | None", text: str, now: datetime) -> Reading:
-    gist = sorted(stems(text[:2000]))
+    gist = sorted(subject_stems(text[:2000]))
     return asdict(score_message(encoder, text)) | {
         "at": now.timestamp(),
         "length": len(text.split()),

@@ -4,6 +4,7 @@ import re
 
 from nightdesk.language.statements import terms
 from nightdesk.language.text import plain
+from nightdesk.language.words import has_any
 
 _CHANGED = re.compile(
     r"\b(?:now|nowadays|these days|new|moved|relocated|switch(?:ed|ing)|chang(?:ed|ing)|swapped|replac(?:ed|es|ing)|upgraded|traded|instead"
@@ -71,7 +72,7 @@ def says_switched(text: str) -> bool:
 
 
 def says_nowadays(text: str) -> bool:
-    return bool(re.search(r"\b(?:now|nowadays|these days|from here on|henceforth|since the move|as of)\b", text, re.I))
+    return has_any(text, "nowadays")
 
 
 def tells_of_a_swap(text: str) -> bool:

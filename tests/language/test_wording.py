@@ -1,9 +1,10 @@
 import pytest
 
-from nightdesk.inner.affect.corrections import corrects, gist, is_general, is_passing
-from nightdesk.inner.affect.wording import contrary, grounded, stems, subjects
 from nightdesk.inner.reactions import is_pleased, says_solved
 from nightdesk.inner.schemas import finished
+from nightdesk.language.comparing import contrary, grounded
+from nightdesk.language.reactions import corrects, gist, is_general, is_passing
+from nightdesk.language.subjects import subject_stems, subjects
 
 
 @pytest.mark.parametrize(
@@ -142,7 +143,7 @@ def test_subjects():
 
 
 def test_a_word_and_its_plural_are_one_subject():
-    assert stems("printer, boilers, printing") == stems("printers, boiler")
+    assert subject_stems("printer, boilers, printing") == subject_stems("printers, boiler")
 
 
 def test_a_sentence_that_was_cut_at_its_limit_loses_its_broken_end():
