@@ -3,6 +3,7 @@
 import pytest
 
 from forgetting import put
+from nightdesk.store.records import PROGRAM
 
 LOG = "memory/2026-03-01.md"
 LINES = """\
@@ -38,3 +39,11 @@ def test_another_speaker_is_forgotten_by_name(run, desk, home):
     put(home, {LOG: LINES})
     assert run("forget", "bob", "--yes").code == 0
     assert len(texts(desk)) == 7 and "I live in Oslo" not in texts(desk)
+
+
+def test_the_receipt_of_a_real_turn_goes_though_it_lacks_the_words(run, desk, home):
+    run("ask", "Please add rye flour to my shopping list", now="2026-03-01T09:00")
+    _, receipt = desk.mind.document(LOG).entries
+    assert receipt.speaker == PROGRAM and "please" not in receipt.text.lower()
+    assert run("forget", "Please add", "--yes").code == 0
+    assert "rye" not in ((home / LOG).read_text() if (home / LOG).exists() else "")
