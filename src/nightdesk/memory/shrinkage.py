@@ -13,8 +13,11 @@ _ALARMING_SHARE = 0.25
 _VERSIONS_COMPARED = 20
 
 
-def shrink_warning(mind: Mind) -> str | None:
-    """Says how to restore it, once for each loss. Asks git only when the file has become smaller."""
+def take_shrink_warning(mind: Mind) -> str | None:
+    """Says how to restore it, and records that it has, so that each loss is told once.
+
+    Asks git only when the file has become smaller.
+    """
     size = status[1] if (status := stamp(mind.root / MEMORY)) else 0
     with mind.state.edit(_STATE, dict[str, Any]()) as seen:
         before, seen["size"] = seen.get("size"), size

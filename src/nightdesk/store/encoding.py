@@ -17,7 +17,6 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _CONTROL_BYTE = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f\xf8-\xff]")
 _NON_LATIN_WORD = re.compile(rb"(?<![A-Za-z\xc0-\xff])[\xa8\xaf\xb2\xb3\xb8\xba\xbf-\xff]{2,}+(?![A-Za-z])")
-_UTF16 = ("utf_16_le", "utf_16_be")
 _NON_LATIN = ("cp1251", "cp1253")
 _SAMPLE_BYTES = 20_000
 _CHARACTER_REFERENCE = re.compile(r"&#(\d{3,7});")
@@ -35,7 +34,7 @@ class _Saved:
 
     @property
     def errors(self) -> str:
-        return "surrogatepass" if self.codec.startswith(("utf-16", "utf-32", *_UTF16)) else "surrogateescape"
+        return "surrogatepass" if self.codec.startswith(("utf-16", "utf-32")) else "surrogateescape"
 
     def shown(self, raw: str) -> str:
         text = raw.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
@@ -53,26 +52,25 @@ class _Saved:
         return chr(point) if is_character and not chr(point).encode(self.codec, "ignore") else reference[0]
 
 
-def _likeliest(sample: bytes, candidates: tuple[str, ...]) -> str | None:
-    """The candidate that charset-normalizer finds best. A short text ties, and then the earlier one wins."""
+def _non_latin_codec(words: bytes) -> str:
+    """A few words may tie, and then the commoner code page wins."""
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(sample[:_SAMPLE_BYTES], cp_isolation=list(candidates), preemptive_behaviour=False)
-    best = min(matches, key=lambda m: (m.chaos - m.coherence, candidates.index(m.encoding)), default=None)
-    return best.encoding if best else None
+    matches = from_bytes(words[:_SAMPLE_BYTES], cp_isolation=list(_NON_LATIN), preemptive_behaviour=False)
+    best = min(matches, key=lambda m: (m.chaos - m.coherence, _NON_LATIN.index(m.encoding)), default=None)
+    return best.encoding if best else _NON_LATIN[0]
 
 
 def _codec_of(content: bytes) -> str:
     """For a file with no byte order mark."""
     if b"\0" in content:
-        wide = _likeliest(content, _UTF16) if content.count(0) > len(content) / 8 and b"\0\0\0" not in content else None
-        if wide:
-            return wide
+        # The library refuses UTF-16 that has rare letters in it. Where the zeros stand is a surer sign.
+        even, odd = content[0:4000:2].count(0), content[1:4000:2].count(0)
+        if max(even, odd) > min(len(content), 4000) / 8 and min(even, odd) <= max(even, odd) / 20:
+            return "utf-16-le" if odd > even else "utf-16-be"
         # A power cut can leave zeros in a note. Binary files have other control bytes too.
         if _CONTROL_BYTE.search(content) or not content.strip(b"\0"):
             raise NotText
-    if content.isascii():
-        return "utf-8"
     with suppress(UnicodeDecodeError):
         content.decode()
         return "utf-8"
@@ -82,7 +80,7 @@ def _codec_of(content: bytes) -> str:
     # The library takes a short "café" for Cyrillic, so it is asked only about words with no Latin letter.
     words, beyond_ascii = _NON_LATIN_WORD.findall(content), len(content.translate(None, bytes(range(128))))
     if 2 * sum(map(len, words)) > beyond_ascii:
-        return _likeliest(b" ".join(words), _NON_LATIN) or _NON_LATIN[0]
+        return _non_latin_codec(b" ".join(words))
     return "cp1252" if content.decode(errors="ignore").isascii() else "utf-8"
 
 

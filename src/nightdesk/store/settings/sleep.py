@@ -6,7 +6,7 @@ from nightdesk.store.settings import setting
 
 
 @dataclass(frozen=True)
-class Sleep:
+class SleepSettings:
     model_calls: int = setting(
         2, "The most model calls in one run of the gardener or of sleep. 0 leaves them to their rules."
     )

@@ -17,7 +17,7 @@ from nightdesk.store.settings.privacy import PrivacySettings
 from nightdesk.store.settings.reading import compose, read_section
 from nightdesk.store.settings.recall import RecallSettings
 from nightdesk.store.settings.rhythm import RhythmSettings
-from nightdesk.store.settings.sleep import Sleep
+from nightdesk.store.settings.sleep import SleepSettings
 from nightdesk.store.settings.tools import ToolSettings
 
 
@@ -31,7 +31,7 @@ class Settings:
     recall: RecallSettings = field(default_factory=RecallSettings)
     documents: DocumentSettings = field(default_factory=DocumentSettings)
     rhythm: RhythmSettings = field(default_factory=RhythmSettings)
-    sleep: Sleep = field(default_factory=Sleep)
+    sleep: SleepSettings = field(default_factory=SleepSettings)
     inner: InnerSettings = field(default_factory=InnerSettings)
     tools: ToolSettings = field(default_factory=ToolSettings)
     desktop: DesktopSettings = field(default_factory=DesktopSettings)
