@@ -133,7 +133,7 @@ def named_items(
         just_found = len(fitting)
         if fitting:
             named.sure &= plainly
-        elif [word for word in _read(_EVERYTHING.sub("", phrase), False)[1] if word not in ("thing", "stuf")]:
+        elif [word for word in _read(_EVERYTHING.sub("", phrase), False)[1] if word not in ("thing", "stuff")]:
             named.unknown.append(phrase.strip())
             named.sure = False
         else:

@@ -7,7 +7,6 @@ from datetime import date
 
 from nightdesk.language.dates import MONTH, WEEKDAY
 from nightdesk.language.statements import names, terms
-from nightdesk.language.words import has_any
 from nightdesk.memory.vocabulary import GRIPE
 from nightdesk.sleep.change.compare import statement
 from nightdesk.sleep.change.cues import ended_things, says_changed
@@ -188,7 +187,7 @@ def _adds_nothing(aside: str, kept: str) -> bool:
 def _joined(first: str, joint: str, second: str) -> str:
     if joint.startswith("."):
         return f"{first}. {second[0].upper()}{second[1:]}"
-    link = has_any(joint, "joining_clauses")
+    link = re.search(r"\b(?:because|since|so|but|and)\b", joint, re.I)
     return f"{first}{',' * (',' in joint or not link)} {f'{link[0]} ' if link else ''}{second}"
 
 
