@@ -21,7 +21,7 @@ from nightdesk.store.records import OWNER
 from nightdesk.store.writing import Change
 from nightdesk.tools import files
 from nightdesk.tools.audience import OutsidersContext
-from nightdesk.tools.tool import Listener, Tool
+from nightdesk.tools.tool import Tool
 
 MOST_HITS = 30
 _CANDIDATES = 100
@@ -78,8 +78,8 @@ class Guest:
         with desk.mind.change(f"Run {name} for an MCP client") as change, self._desk.recall.one_look():
             if tool is files.READ and not self._trusted:
                 arguments["path"] = PublicRecall(self._desk.recall, self._desk.gate).file_name(arguments["path"])
-            context = OutsidersContext(desk, change, message, Listener(), by_owner=False, trusted=self._trusted)
-            context.chosen = [choice - 1] if choice > 0 else []
+            chosen = [choice - 1] if choice > 0 else []
+            context = OutsidersContext(desk, change, message, by_owner=False, chosen=chosen, trusted=self._trusted)
             try:
                 result = tool.run(context, arguments)
             except (NightdeskError, OSError) as error:
