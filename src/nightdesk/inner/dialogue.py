@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from nightdesk.inner.reactions import says_solved
+from nightdesk.inner.satisfaction import says_solved
 from nightdesk.language.courtesy import is_small_talk
 from nightdesk.language.reactions import corrects
 from nightdesk.language.subjects import subject_stems

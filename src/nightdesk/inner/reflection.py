@@ -15,7 +15,7 @@ from nightdesk.inner.feelings.appraisal import appraise
 from nightdesk.inner.lessons import extraction, how_tos
 from nightdesk.inner.lessons.dispositions import learn
 from nightdesk.inner.likeness import Compare, comparer
-from nightdesk.inner.reactions import says_solved
+from nightdesk.inner.satisfaction import says_solved
 from nightdesk.inner.tone.signs import signs
 from nightdesk.language.reactions import corrects, is_standing
 from nightdesk.language.subjects import subject_stems

@@ -135,7 +135,9 @@ def dream(call: Call) -> None:
     elif not words or not re.fullmatch(r"[0-9]{1,6}", words[0]):
         raise UsageError("Give the idea's number, as in `dream keep 1`. `dream show` lists them.")
     else:
-        text = keeping.keep_idea(call.mind, call.desk.classifier, dream_journal.journal_of(call.mind, " ".join(words[1:])), int(words[0]))
+        text = keeping.keep_idea(
+            call.mind, call.desk.classifier, dream_journal.journal_of(call.mind, " ".join(words[1:])), int(words[0])
+        )
         call.emit({"path": "MEMORY.md", "text": text}, f"In MEMORY.md: {text}")
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from nightdesk.inner.reactions import says_solved
+from nightdesk.inner.satisfaction import says_solved
 from nightdesk.inner.tone.scoring import FRUSTRATED, Tone
 from nightdesk.language.reactions import corrects
 from nightdesk.language.subjects import subject_stems, subjects

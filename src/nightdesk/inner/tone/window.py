@@ -8,7 +8,7 @@ from datetime import datetime
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
-from nightdesk.inner.reactions import says_solved
+from nightdesk.inner.satisfaction import says_solved
 from nightdesk.inner.tone.scoring import Tone, score_message
 from nightdesk.language.reactions import corrects
 from nightdesk.language.subjects import subject_stems

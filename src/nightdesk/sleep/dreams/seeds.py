@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from nightdesk.inner.dialogue import feedback_in
-from nightdesk.inner.reactions import is_pleased
+from nightdesk.inner.satisfaction import is_pleased
 from nightdesk.memory.entries import add_entry
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Origin, derive

@@ -1,1 +1,0 @@
-"""The owner's tone, and the assistant's own simulated feelings."""
