@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from nightdesk.assistant import Assistant
     from nightdesk.errors import NightdeskError, PrivacyRefusal, UsageError
+    from nightdesk.stopping import Stopped, StopToken
 
 # Before any library is imported: several report home unless told not to.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -16,7 +17,8 @@ os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 __version__ = "0.1.0"
-__all__ = ["Assistant", "NightdeskError", "PrivacyRefusal", "UsageError"]
+__all__ = ["Assistant", "NightdeskError", "PrivacyRefusal", "StopToken", "Stopped", "UsageError"]
+_MODULES = {"Assistant": "assistant", "StopToken": "stopping", "Stopped": "stopping"}
 
 
 def __getattr__(name: str) -> object:
@@ -25,4 +27,4 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module("nightdesk.assistant" if name == "Assistant" else "nightdesk.errors"), name)
+    return getattr(import_module(f"nightdesk.{_MODULES.get(name, 'errors')}"), name)

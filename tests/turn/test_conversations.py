@@ -4,8 +4,7 @@ import threading
 
 import pytest
 
-from nightdesk import Assistant
-from nightdesk.stopping import StopToken
+from nightdesk import Assistant, StopToken
 from standin import Calls
 
 
@@ -52,8 +51,9 @@ def test_a_conversation_is_listed_shown_and_continued_from_the_logs_alone(run, h
     assert [(each["title"], each["turns"]) for each in listed] == [("name a volcano", 1), ("What car do I drive?", 2)]
     shown = run("conversations", first).out
     assert all(part in shown for part in ("A Skoda.", "[local: the cloud is off | from MEMORY.md", "I will remind you"))
+    local.requests.clear()
     run("chat", "--conversation", first, stdin="and its colour?\n")
-    assert [message["content"] for message in local.requests[-1]["messages"]][1:3] == [
+    assert [message["content"] for message in local.requests[0]["messages"]][1:3] == [
         "What car do I drive?",
         "A Skoda.",
     ]

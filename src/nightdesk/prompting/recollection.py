@@ -55,7 +55,7 @@ def _relevant(
         return [hit for hit in new if not _was_corrected(mind, hit.entry)]
 
     wanted = MANY_RECORDS + min(len(in_view), 10)
-    hits = kept(recall.search(text, wanted, context=context, mood=mood(mind), floor=RELEVANT))
+    hits = kept(recall.search(text, wanted, context=context, mood=mood, floor=RELEVANT))
     if not hits and (mind.root / ARCHIVE).is_dir():
         hits = kept(recall.search(text, wanted, everything=True, filters=Filters(path=ARCHIVE), floor=RELEVANT))
     return hits[:MANY_RECORDS]

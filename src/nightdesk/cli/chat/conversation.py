@@ -136,7 +136,7 @@ def converse(call: Call) -> None:
                 warn(explain(error, desk.mind.root))
             except KeyboardInterrupt:
                 warn("Stopped.")
-            warn_of_shrinkage(desk, call.streams)
+            warn_of_shrinkage(desk.mind, call.streams)
             if at_terminal:
                 print(file=call.streams.out)
     _close(call)
