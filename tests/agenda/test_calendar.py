@@ -11,7 +11,7 @@ import recurring_ical_events
 
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.tools.calendar import CALENDAR, EDIT_CALENDAR
-from nightdesk.tools.tool import Context, Door, NothingFits
+from nightdesk.tools.tool import Context, NothingFits
 from standin import Calls
 
 OWN = "workspace/calendar.ics"
@@ -78,9 +78,10 @@ def call(desk):
 
     def call(tool, message="", **arguments):
         with desk.mind.change("Turn") as change:
-            context = Context(desk, change, Labelled(message, False, Origin.OWNER), Door(), topic=call.topic)
+            context = Context(desk, change, Labelled(message, False, Origin.OWNER))
+            context.conversation.topic = call.topic
             result = tool.run(context, arguments)
-        call.topic = context.topic
+        call.topic = context.conversation.topic
         return result
 
     call.topic = None

@@ -16,7 +16,7 @@ from nightdesk.sources import reader
 from nightdesk.sources.passages import LONGEST, paragraphs, passages
 from nightdesk.store.settings.documents import DocumentSettings
 from nightdesk.tools import files
-from nightdesk.tools.tool import Context, Door, NothingFits
+from nightdesk.tools.tool import Context, NothingFits, View
 from papers import docx, pdf, scan, xlsx
 
 CONTRACT = pdf(
@@ -68,7 +68,7 @@ def first(run, query):
 def use(desk, tool, read_the_web=False, **arguments):
     with desk.mind.change("Use a tool") as change:
         message = desk.classifier.label("Do it", Origin.OWNER, ["2026-03-02#abcdef"])
-        return tool.run(Context(desk, change, message, Door(), read_the_web=read_the_web), arguments)
+        return tool.run(Context(desk, change, message, view=View(read_the_web=read_the_web)), arguments)
 
 
 def test_each_kind_of_file_is_found_and_cited(workspace, desk):

@@ -157,10 +157,10 @@ def test_ticking_and_removing_need_no_model(run, home, filled, message, gone):
 def test_patterns_leave_alone_what_is_not_plain(desk, filled, message):
     from nightdesk.privacy.labels import Labelled, Origin
     from nightdesk.tools.list_requests import handle
-    from nightdesk.tools.tool import Context, Door
+    from nightdesk.tools.tool import Context
 
     with desk.mind.change("Try") as change:
-        assert handle(Context(desk, change, Labelled(message, False, Origin.OWNER), Door())) is None
+        assert handle(Context(desk, change, Labelled(message, False, Origin.OWNER))) is None
         assert change.is_empty
 
 

@@ -74,4 +74,5 @@ def _edit(call: Call, action: str, name: str, items: str) -> None:
         receipt = (
             add(context, items, name, due) if action == "add" else finish(context, items, name, action == "remove")
         )
-    call.emit({"list": context.topic.name if context.topic else name, "receipt": receipt.text}, receipt.text)
+    topic = context.conversation.topic
+    call.emit({"list": topic.name if topic else name, "receipt": receipt.text}, receipt.text)
