@@ -69,7 +69,7 @@ def test_a_reload_and_a_restart_hours_later_lose_nothing(page, serve, run, home,
 
 
 def test_conversations_are_begun_listed_and_continued(page, serve, run, local):
-    local.reply = "A long reply.\n\n" * 40
+    local.reply = "\n\n".join(f"Otter {n} weighs {n * 7} units." for n in range(40))
     run("ask", "Tell me about otters")
     page.goto(serve().url)
     sees(page, "Tell me about otters")
@@ -107,13 +107,13 @@ def test_two_tabs_take_turns_at_once_and_one_is_stopped(page, serve, local):
     local.reply, site, other = slowly, serve(), page.context.new_page()
     page.goto(site.url)
     say(page, "Tell me about otters")
-    assert asked.acquire(timeout=120)
+    assert asked.acquire(timeout=60)
     other.goto(site.url)
     sees(other, "Tell me about otters")
     press(other, "New conversation")
     sees(other, "What is on your mind?")
     say(other, "Tell me about herons")
-    assert asked.acquire(timeout=120)
+    assert asked.acquire(timeout=60)
 
     page.reload()
     press(page, "Stop")
@@ -125,7 +125,7 @@ def test_two_tabs_take_turns_at_once_and_one_is_stopped(page, serve, local):
     assert site.api.get("chat", params={"conversation": "../x"}).status_code == 400
 
 
-def test_borrowed_assistants_share_one_local_model(desk, local):
+def test_borrowed_assistants_share_one_local_model(local, desk):
     pool = AssistantPool(desk.mind, Models(desk.mind, desk.gate))
     with pool.borrow() as one, pool.borrow() as other:
         assert one.desk is not other.desk

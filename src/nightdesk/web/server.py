@@ -13,9 +13,8 @@ from contextlib import closing, suppress
 import uvicorn
 
 from nightdesk.assistant import Assistant
-from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
-from nightdesk.scheduler.daemon import standing_in
+from nightdesk.scheduler.daemon import scheduling_without_daemon
 from nightdesk.web.app import make_app
 from nightdesk.web.assistant_pool import AssistantPool
 from nightdesk.web.guard import LOOPBACK, Keys
@@ -31,7 +30,7 @@ def serve(assistant: Assistant, port: int | None, open_browser: bool, tell: Call
         _listen(port) as listener,
         closing(AssistantPool(mind, models)) as for_requests,
         closing(AssistantPool(mind, models)) as for_turns,  # apart, so that a turn finds its index loaded
-        standing_in(Desk(mind)),
+        scheduling_without_daemon(mind),
     ):
         turns = TurnRunner(for_turns, models)
         config = uvicorn.Config(

@@ -23,7 +23,6 @@ _PRIVATE = {"auto": None, "here": True, "cloud": False}
 _CONVERSATIONS_A_PAGE = 30
 _ID = re.compile(r"[a-z0-9-]{1,40}")
 _TITLE_CHARACTERS = 80
-_PAGE_RUNS_JOBS = "It comes while the page's server runs. `nightdesk service install` has it come at any time."
 # Taken for a message, "/forget the code" would log the very thing.
 _TERMINAL_COMMAND = re.compile(r"/(?!private\b|cloud\b)[a-z]+(?=\s|$)")
 
@@ -132,7 +131,7 @@ def _last_used(mind: Mind) -> str:
 
 
 def _shown_notes(notes: Iterable[str]) -> list[str]:
-    return [_PAGE_RUNS_JOBS if note == NO_SCHEDULER else note for note in notes]
+    return [note for note in notes if note != NO_SCHEDULER]  # the page runs the jobs itself
 
 
 def _past_json(turn: history.PastTurn) -> Json:

@@ -6,10 +6,10 @@ from nightdesk.errors import UsageError
 from nightdesk.sources.places import is_source, source_files
 from nightdesk.store.documents import Document
 from nightdesk.store.files import stamp
-from nightdesk.store.records import day_in
+from nightdesk.store.records import PASSAGE, Entry, day_in
 from nightdesk.web.api_request import ApiRequest, Json
 from nightdesk.web.merging import merge
-from nightdesk.web.prose import prose
+from nightdesk.web.prose import Node, prose
 from nightdesk.web.shared_json import entry_json, is_note
 
 _FILES_A_PAGE = 60
@@ -44,8 +44,7 @@ def read(request: ApiRequest) -> Json:
     end = start + _ENTRIES_A_PAGE
     return {
         "items": [
-            entry_json(e) | {"text": None, "end": e.end, "part": e.part, "prose": prose(e.text)}
-            for e in entries[start:end]
+            entry_json(e) | {"text": None, "end": e.end, "part": e.part, "prose": _shown(e)} for e in entries[start:end]
         ],
         "editable": is_note(document.path),
         "start": start,
@@ -78,6 +77,13 @@ def save(request: ApiRequest) -> Json:
         change.by_owner = True
         change.edit(path, revise)
     return result | {"commit": change.commit}
+
+
+def _shown(entry: Entry) -> list[Node]:
+    """A document's passage is not markdown, and its heading is shown above it already."""
+    if entry.kind != PASSAGE:
+        return prose(entry.text)
+    return [["p", {}, line] for line in entry.text.splitlines() if line not in entry.headings]
 
 
 def _document(request: ApiRequest) -> Document:

@@ -82,7 +82,7 @@ function pastTurn(turn, n, all) {
     afterAPause && h("p.since", moment(turn.at)),
     turn.said && yours(turn.said, turn.speaker),
     h("div.reply", speaker("Nightdesk"), turn.reply.length > 0 && prose(turn.reply),
-      h("div", receipts(turn), turn.sources.length > 0 && h("div.sources", unfolding(sourcesTitle(turn.sources), sources)))),
+      h("div", receipts(turn), turn.route !== "none" && turn.sources.length > 0 && h("div.sources", unfolding(sourcesTitle(turn.sources), sources)))),
   ];
 }
 

@@ -9,7 +9,7 @@ export async function render() {
   const none = empty("No conversations yet", "What you say in chat is listed here.");
   return [
     heading("Conversations", "Open one to read it or to go on with it.",
-      h("a.button.quiet", { href: to("memory", { shelf: "logs" }) }, "Daily logs"), button("New conversation", startNew)),
+      button("New conversation", startNew), h("a.button.quiet", { href: to("memory", { shelf: "logs" }) }, "Daily logs")),
     await paged("chat/list", {}, row, { none }),
   ];
 }
