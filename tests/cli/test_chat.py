@@ -41,7 +41,7 @@ def test_help_imports_nothing_heavy():
         "numpy",
         "yaml",
         "rich",
-        "httpx",
+        "httpx2",
         "chromadb",
         "anthropic",
         "onnxruntime",

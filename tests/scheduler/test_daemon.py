@@ -114,11 +114,10 @@ def test_the_worker_uses_each_callers_folder_and_environment(daemon, local, tmp_
 
 def test_a_shell_command_gets_the_callers_environment(daemon, local, home):
     subprocess.run([*NIGHTDESK, "search", "kiln"], env=os.environ | {"GLAZE": "crimson"}, capture_output=True)
-    replies = iter([Calls("run_command", {"command": "echo $GLAZE > glaze.txt"})])
-    local.reply = lambda request: next(replies, "Done.") if request.get("tools") else "Done."
+    local.reply = [Calls("run_command", {"command": "echo $GLAZE > glaze.txt"}), "Done."]
     keyboard, terminal = os.openpty()
     os.write(keyboard, b"yes\n")
-    command = [*NIGHTDESK, "ask", "Run the shell command echo $GLAZE > glaze.txt"]
+    command = [*NIGHTDESK, "ask", "run it"]
     subprocess.run(command, env=os.environ | {"GLAZE": "ochre"}, stdin=terminal, capture_output=True, timeout=120)
     os.close(keyboard)
     os.close(terminal)

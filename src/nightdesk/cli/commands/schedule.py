@@ -105,8 +105,8 @@ def cron(call: Call) -> None:
         return _move(call, _named_job(call, name), " ".join(call.args.when))
     job = _named_job(call, " ".join([name, *call.args.when]))
     if action == "run":
-        from nightdesk.scheduler.claims import run_by_hand
         from nightdesk.scheduler.delivery import announce
+        from nightdesk.scheduler.running_jobs import run_by_hand
 
         summary = run_by_hand(call.desk, job)
         announce(call.desk)
@@ -125,11 +125,11 @@ def findings(desk: Desk) -> list[Finding]:
     from nightdesk.agenda.presence import NO_SCHEDULER, scheduler_is_running
     from nightdesk.scheduler import alerts
     from nightdesk.scheduler.heartbeat import has_model
-    from nightdesk.scheduler.items import read_items
+    from nightdesk.scheduler.heartbeat_items import read_items
 
     rows, problems = overview(desk.mind)
     calendars.refresh(desk.mind, None)
-    faults = [str(problem) for problem in problems] + calendars.problems(desk.mind) + alerts.disk_ailments(desk.mind)
+    faults = [str(problem) for problem in problems] + calendars.problems(desk.mind) + alerts.disk_problems(desk.mind)
     faults += [f"The job {row.job.name} keeps failing. See `nightdesk cron history`." for row in rows if row.failing]
     if not has_model(desk.mind) and any(not item.check for item in read_items(desk.mind)):
         faults.append("HEARTBEAT.md has items that need a model, and there is none. Set `models.local`.")
@@ -152,7 +152,7 @@ def _named_job(call: Call, words: str, built_in: bool = True) -> Job:
         if str(error).startswith(FOLDER):  # the file is there, but broken
             raise
     try:
-        return _asking(call, lambda chosen: find_reminder(call.mind, words, Answers(chosen)))
+        return _asking(call, lambda chosen: find_reminder(call.mind, lambda: call.desk.encoder, words, Answers(chosen)))
     except NothingFits:
         raise UsageError(
             f"There is no job called {words!r}. No reminder matches that. `nightdesk cron list` shows them all."
