@@ -188,7 +188,8 @@ def _joined(first: str, joint: str, second: str) -> str:
     if joint.startswith("."):
         return f"{first}. {second[0].upper()}{second[1:]}"
     link = re.search(r"\b(?:because|since|so|but|and)\b", joint, re.I)
-    return f"{first}{',' * (',' in joint or not link)} {f'{link[0]} ' if link else ''}{second}"
+    word = f"{link[0]} " if link else ""
+    return f"{first}{',' * (',' in joint or not word)} {word}{second}"
 
 
 def _written_out(text: str) -> str:
