@@ -64,6 +64,7 @@ def test_a_reload_and_a_restart_hours_later_lose_nothing(page, serve, run, home,
 
     route(page).select_option("cloud")
     say(page, "What is the capital of Chile?")
+    sees(page, "Sent to Claude")
     replies(page, 5)
     expect(route(page)).to_have_value("here")
 
