@@ -1,6 +1,6 @@
 import pytest
 
-from nightdesk.inner.reactions import is_pleased, says_solved
+from nightdesk.inner.satisfaction import is_pleased, says_solved
 from nightdesk.inner.schemas import finished
 from nightdesk.language.comparing import contrary, grounded
 from nightdesk.language.reactions import corrects, gist, is_general, is_passing
