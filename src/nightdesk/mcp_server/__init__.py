@@ -1,1 +1,1 @@
-"""A door for MCP clients, over stdio."""
+"""The MCP server, over standard input and output."""

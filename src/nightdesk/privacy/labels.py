@@ -47,7 +47,7 @@ def fixed(text: str) -> Labelled:
 _DREAM_PLACES = ("dreams/", "DREAMS.md", "memory/.dreams/", "memory/dreaming/")
 _DREAM_HEADINGS = {"light sleep", "rem sleep"}
 _DREAM_SCORE = re.compile(r"\[score=[^\]]*source=[^\]]*\]$")
-_OWNERS = {OWNER, "me", "user", "owner"}
+_OWNERS = {OWNER, "me", "user", "human", "owner"}
 _ASSISTANTS = {ASSISTANT, PROGRAM, "assistant", "chatgpt", "claude"}
 
 

@@ -1,1 +1,1 @@
-"""What is in view right now: prompt, focus, scratchpad, wake patterns."""
+"""Builds prompts, and the briefs and greetings that need no model."""
