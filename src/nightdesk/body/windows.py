@@ -117,7 +117,9 @@ class Windows:
 
     def _own_terminal(self) -> int | None:
         """The window that this program prints to. Its text is not the task's, and its prompts are the owner's."""
-        if (given := caller_environment().get("WINDOWID", "")).isdigit() and any(w.id == int(given) for w in self.stack()):
+        if (given := caller_environment().get("WINDOWID", "")).isdigit() and any(
+            w.id == int(given) for w in self.stack()
+        ):
             return int(given)
         window = self.focused()
         ancestors = {process.pid for process in psutil.Process().parents()}

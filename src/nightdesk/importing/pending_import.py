@@ -12,13 +12,11 @@ from nightdesk.importing.source import SourceFile
 from nightdesk.privacy.classifier import Classifier, Verdict
 from nightdesk.store.encoding import NotText, decode, encode_like
 from nightdesk.store.files import read_bytes
+from nightdesk.store.layout import IMPORT_DIGESTS
 from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
 
 NOTES = "memory/imported"
-# A digest of everything ever imported, so that what the owner has since deleted or forgotten stays away.
-# It is not hidden like other bookkeeping, because `undo` should take it back with the import.
-IMPORTED = f"{NOTES}/digests.tsv"
 _LONGEST_NAME = 250
 
 
@@ -34,7 +32,7 @@ class PendingImport:
     def __init__(self, mind: Mind, classifier: Classifier, spool: Path, report: ImportReport) -> None:
         self.mind, self.classifier, self.report = mind, classifier, report
         self._spool = spool
-        self._seen = set(self.mind.read(IMPORTED).split())
+        self._seen = set(self.mind.read(IMPORT_DIGESTS).split())
         self._fresh: list[str] = []
         self._files: dict[str, Path] = {}
         self._replaced: set[str] = set()
@@ -115,6 +113,6 @@ class PendingImport:
                 change.move_in(path, spooled)
             for step in self._steps:
                 step(change)
-            rows = (read_bytes(self.mind.root / IMPORTED) or b"").split()
-            change.write(IMPORTED, b"\n".join([*rows, "\n".join(self._fresh).encode(), b""]))
+            rows = (read_bytes(self.mind.root / IMPORT_DIGESTS) or b"").split()
+            change.write(IMPORT_DIGESTS, b"\n".join([*rows, "\n".join(self._fresh).encode(), b""]))
         return change.commit

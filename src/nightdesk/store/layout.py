@@ -11,6 +11,9 @@ SOUL = "SOUL.md"
 MEMORY = "MEMORY.md"
 SCRATCHPAD = "SCRATCHPAD.md"
 HEARTBEAT = "HEARTBEAT.md"
+# A digest of everything ever imported, so that what the owner has since deleted or forgotten stays away.
+# It is not hidden like other bookkeeping, because `undo` should take it back with the import.
+IMPORT_DIGESTS = "memory/imported/digests.tsv"
 FOLDERS = ("memory", "dreams", "skills", "cron", "workspace")
 STARTER_FILES = ("agent.py", SETTINGS, SOUL, MEMORY, HEARTBEAT, SCRATCHPAD)
 # Other assistants keep these; they are read when present.

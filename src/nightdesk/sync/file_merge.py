@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from nightdesk.forget import tombstones
-from nightdesk.importing.pending_import import IMPORTED
 from nightdesk.memory.conflicts import conflict_key, set_aside_path
 from nightdesk.store import layout
 from nightdesk.store.documents import parse
 from nightdesk.store.encoding import NotText, decode, encode_like
+from nightdesk.store.layout import IMPORT_DIGESTS
 from nightdesk.store.machines import MAIN_MACHINE, this_machine
 from nightdesk.store.mind import Mind
 from nightdesk.sync.entry_merge import EntryMerge, three_way, with_new_ids
@@ -21,7 +21,7 @@ Files = dict[str, bytes | None]  # None: the file is deleted
 
 _TAKE_THEIRS = (layout.MARKER, MAIN_MACHINE)
 _REDRAWN = "dreams/portraits/"
-_ROW_FILES = (tombstones.PATH, IMPORTED, "memory/.bookkeeping/")
+_ROW_FILES = (tombstones.PATH, IMPORT_DIGESTS, "memory/.bookkeeping/")
 _CHECKED = "checked\t"  # sleep has compared this fact with all the others
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import nightdesk
 from nightdesk.errors import NightdeskError
 from nightdesk.language.text import clip
 from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
@@ -69,7 +68,7 @@ def _list(context: Context, arguments: Mapping[str, Any]) -> Labelled:
 def _read_self(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     name, desk = arguments["path"].strip("/"), context.desk
     if name.partition("/")[0] == "source":
-        path = inside(Path(nightdesk.__file__).resolve().parent, name.partition("/")[2])
+        path = inside(Path(__file__).resolve().parents[1], name.partition("/")[2])
         return fixed(_names(path) if path.is_dir() else page_of(text_of(path), arguments))
     path = inside(desk.mind.root, name)
     relative = path.relative_to(desk.mind.root).as_posix()
