@@ -19,6 +19,7 @@ from nightdesk.sleep.picking.prose import own_sentences
 
 KEEP_FROM = 0.75
 DOUBT_FROM = 0.35
+ASK_FROM = 0.15
 _MAX_WORDS = 45
 _MAX_CLAUSES = 40
 _SPELLINGS = {
@@ -88,6 +89,16 @@ def picks(message: str, day: date, head: Head) -> list[Pick]:
         if worth >= DOUBT_FROM
     )
     return [Pick(text, worth, last_day(text, day)) for text, worth in dated]
+
+
+def worth_asking(message: str, head: Head) -> list[str]:
+    """The owner's own sentences that may hold a fact, by a generous threshold, for a small model to judge."""
+
+    def best(sentence: str) -> float:
+        parts = [clause.text for clause in clauses(sentence) if clause.states] + asides(sentence)
+        return max((_score(part, head) for part in parts), default=0)
+
+    return [sentence for sentence in own_sentences(message)[:_MAX_CLAUSES] if best(sentence) >= ASK_FROM]
 
 
 def _score(text: str, head: Head) -> float:
