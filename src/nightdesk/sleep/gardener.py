@@ -1,5 +1,7 @@
 """The gardener reads what is new in the logs and keeps what lasts in MEMORY.md."""
 
+from collections.abc import Callable
+
 from nightdesk.desk import Desk
 from nightdesk.memory.unread import Unread
 from nightdesk.notices import progress
@@ -42,6 +44,14 @@ def candidates(editor: FactEditor, line: Entry) -> list[FactCandidate]:
     """A statement that holds a password or a key, masked or not, is never copied."""
     found = picks(line.text, line.date or editor.today, editor.head)
     return [FactCandidate(line, pick) for pick in found if mask(pick.text) == pick.text and MASK not in pick.text]
+
+
+def proposed_facts(
+    editor: FactEditor, lines: list[Entry], should_yield: Callable[[], bool] = lambda: False
+) -> list[FactCandidate]:
+    """The best verified facts that the owner's lines hold, by the model if there is one. Nothing is written."""
+    found = [candidate for line in lines if is_evidence(line) for candidate in candidates(editor, line)]
+    return found if should_yield() else second_opinion(editor, found)[0]
 
 
 def _file_all(editor: FactEditor, lines: list[Entry]) -> set[str]:
