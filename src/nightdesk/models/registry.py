@@ -92,16 +92,24 @@ class Models:
         max_tokens: int = 300,
         images: Sequence[Image] = (),
         background: bool = True,
+        examples: Sequence[tuple[str, str]] = (),
+        only: Model | None = None,
     ) -> SideAnswer | None:
         """One side call: local first, and Claude only for what holds nothing private.
 
-        `instructions` must be our own wording. None means that no usable answer came.
+        `instructions` and `examples` (inputs with their answers) must be our own wording. With `only`, no other
+        model is tried. None means that no usable answer came.
         """
         material = derive("\n\n".join(part.text for part in inputs), *inputs)
-        messages = Message("system", fixed(instructions)), Message("user", material, tuple(images))
+        shown = (
+            message
+            for given, answer in examples
+            for message in (Message("user", fixed(given)), Message("assistant", fixed(answer)))
+        )
+        messages = Message("system", fixed(instructions)), *shown, Message("user", material, tuple(images))
         request = Request(purpose, messages, (), schema, max_tokens, background)
         private = material.private or any(image.private for image in images)
-        for model in self._side_call_models(private, background):
+        for model in [only] if only else self._side_call_models(private, background):
             if images and not model.can_see:
                 continue
             try:
