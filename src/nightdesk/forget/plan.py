@@ -201,7 +201,7 @@ def _add_origins(target: Target, found: list[Entry]) -> None:
 
 
 def _is_fact(entry: Entry) -> bool:
-    return (entry.path == layout.MEMORY or entry.path.startswith("memory/archive/")) and not entry.speaker
+    return entry.path.startswith((layout.MEMORY, layout.OFFERS, "memory/archive/")) and not entry.speaker
 
 
 def _take(target: Target, entry: Entry) -> None:

@@ -23,7 +23,7 @@ _MACHINERY = (layout.MARKER, layout.SETTINGS, "agent.py", ".gitattributes")
 # A job or a specialist is about one thing, so it goes whole.
 _SINGLE_TOPIC = ("cron/", "memory/specialists/")
 _OUR_NAMING = re.compile(
-    r"^(?:memory/(?:self|specialists|archive|media|\.\w+)|cron/done|[^/]+)(?:/|$)|(?:SKILL)?\.\w+$"
+    r"^(?:memory/(?:\.review/offers\.md|self|specialists|archive|media|\.\w+)|cron/done|[^/]+)(?:/|$)|(?:SKILL)?\.\w+$"
 )
 _CALENDAR_MACHINERY = re.compile(r"^(?:BEGIN|END|DT\w+|RRULE|EXDATE|RECURRENCE-ID|SEQUENCE|UID)\b.*|^[\w-]+|\\n", re.M)
 _BOOKKEEPING = {
@@ -40,6 +40,10 @@ _BOOKKEEPING = {
     "route",
     "outside",
     "audience",
+    "sum",
+    "reason",
+    "replaces",
+    "rewords",
 }
 
 # A file that is still as shipped holds nothing of the owner's: forgetting "sleep" must not take the job of that name.

@@ -37,6 +37,14 @@ def add_entry(
     return str(known["id"])
 
 
+def copy_entry(change: Change, entry: Entry, path: str) -> Entry:
+    """Writes it into another file with the same ref, label and headings, and gives the copy."""
+    copy = replace(entry, path=path, meta={"id": entry.ref, **entry.meta})
+    lines = markup.bullet(copy.text, copy.marked, copy.meta)
+    change.edit(path, lambda old: insert_lines(path, old, lines, copy.headings))
+    return copy
+
+
 def insert_lines(path: str, text: str, new: Sequence[str], headings: Sequence[str] = ()) -> str:
     lines = text.split("\n")
     titles = [" ".join(markup.tidy(title).split()) for title in headings]

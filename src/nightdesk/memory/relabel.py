@@ -7,6 +7,7 @@ from nightdesk.memory.entries import mark_entry
 from nightdesk.privacy.corrections import correct, wording
 from nightdesk.privacy.patterns import plain
 from nightdesk.privacy.secrets import find_secrets, mask
+from nightdesk.store.layout import OFFERS
 from nightdesk.store.mind import Mind
 
 
@@ -19,7 +20,7 @@ def relabel(mind: Mind, text: str, private: bool) -> int:
         raise UsageError(
             "That holds a password or a key, which a correction would store. Add #public to one message instead."
         )
-    entries = [entry for path in mind.markdown_files() for entry in mind.document(path).entries]
+    entries = [entry for path in (*mind.markdown_files(), OFFERS) for entry in mind.document(path).entries]
     chosen = {entry.ref for entry in entries if wording(plain(entry.text)) == words}
     while private and (more := {e.ref for e in entries if not chosen.isdisjoint(e.sources)} - chosen):
         chosen |= more

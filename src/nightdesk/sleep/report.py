@@ -21,6 +21,8 @@ _WORDING = {
     "spawned": "wrote {n} specialist{s}",
     "grown": "gave {n} specialist{s} new members",
     "retired": "retired {n} specialist{s}",
+    "offered": "offered {n} fact{s} for review",
+    "rewordings": "offered {n} new wording{s}",
     "asked": "left {n} question{s} for `nightdesk review`",
 }
 

@@ -16,6 +16,7 @@ from nightdesk.sleep.decisions import LOCK
 from nightdesk.sleep.links import links_of
 from nightdesk.sleep.specialist_lifecycle import RETIRED
 from nightdesk.store.documents import Entry
+from nightdesk.store.history import VERDICT
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.mind import Mind
 
@@ -99,6 +100,7 @@ def thaw(mind: Mind, strength: Strength, text: str) -> tuple[str, str, str | Non
             raise UsageError(f"{len(found)} archived facts match. Give more words, or an id:{listed}")
         with mind.change(f"Thaw {found[0].ref}") as change:
             change.by_owner = True
+            change.note(VERDICT)
             bring_back(change, found[0])
     return found[0].text, MEMORY, change.commit
 

@@ -9,10 +9,12 @@ from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.store.encoding import NotText, decode
 from nightdesk.store.files import read_bytes
 from nightdesk.store.git import PROGRAM
-from nightdesk.store.layout import MARKER, OUR_PATHS, SCRATCHPAD
+from nightdesk.store.layout import MARKER, OFFERS, OUR_PATHS, SCRATCHPAD
 from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
 
+# In the message of a commit that holds the owner's answer, not their typing. `undo` takes it back, bookkeeping and all.
+VERDICT = "Verdict: the owner's"
 _UNDOES = re.compile(r"^Undoes: ([0-9a-f]+)$", re.M)
 
 
@@ -23,6 +25,10 @@ class Commit:
     by_owner: bool
     subject: str
     body: str
+
+    @property
+    def is_verdict(self) -> bool:
+        return VERDICT in self.body.splitlines()
 
 
 def commits(mind: Mind, limit: int, *selection: str) -> list[Commit]:
@@ -70,12 +76,12 @@ def diff(mind: Mind, commit: Commit) -> str:
 
 
 def last_undoable(mind: Mind) -> Commit:
-    """The program's newest commit that has not been undone, so that repeating `undo` walks back."""
+    """The newest verdict or commit of the program's that has not been undone, so that repeating `undo` walks back."""
     undone: set[str] = set()
     for commit in commits(mind, 500, "--no-merges", "--", *OUR_PATHS):
         undoes = _UNDOES.findall(commit.body)
-        if not (undoes or commit.by_owner or commit.id in undone) and any(
-            map(_is_content, changed_paths(mind, commit))
+        if not (undoes or commit.id in undone) and (
+            commit.is_verdict or (not commit.by_owner and any(map(_is_content, changed_paths(mind, commit))))
         ):
             return commit
         if commit.id not in undone:
@@ -90,14 +96,16 @@ def undo(mind: Mind, commit: Commit) -> str | None:
         raise UsageError("There is nothing to undo: that commit made the mind.")
     with mind.change(f"Undo {commit.id[:7]}: {commit.subject}") as change:
         change.note(f"Undoes: {commit.id}")
-        for path in filter(_is_content, paths):
+        if commit.is_verdict:
+            change.note(VERDICT)
+        for path in paths if commit.is_verdict else filter(_is_content, paths):
             _revert(change, path, mind.git.show(f"{commit.id}^", path), mind.git.show(commit.id, path))
     return change.commit
 
 
 def _is_content(path: str) -> bool:
     """Hidden files are bookkeeping: were it undone too, the next night would do the same again."""
-    return not any(part.startswith(".") for part in path.split("/"))
+    return path == OFFERS or not any(part.startswith(".") for part in path.split("/"))
 
 
 def _revert(change: Change, path: str, before: bytes | None, after: bytes | None) -> None:

@@ -14,6 +14,8 @@ HEARTBEAT = "HEARTBEAT.md"
 # A digest of everything ever imported, so that what the owner has since deleted or forgotten stays away.
 # It is not hidden like other bookkeeping, because `undo` should take it back with the import.
 IMPORT_DIGESTS = "memory/imported/digests.tsv"
+# Facts that wait for the owner's yes. The folder is hidden, so that nothing recalls them.
+OFFERS = "memory/.review/offers.md"
 FOLDERS = ("memory", "dreams", "skills", "cron", "workspace")
 STARTER_FILES = ("agent.py", SETTINGS, SOUL, MEMORY, HEARTBEAT, SCRATCHPAD)
 # Other assistants keep these; they are read when present.

@@ -17,7 +17,7 @@ def register(commands: Commands) -> None:
         "target",
         metavar="COMMIT|ID",
         nargs="?",
-        help="a commit, or an entry's id; by default the assistant's latest change",
+        help="a commit, or an entry's id; by default the assistant's latest change or your latest verdict",
     )
     commands.add("doctor", "Check models, index, git and files, and say what to do", doctor)
 
@@ -58,6 +58,7 @@ def diff(call: Call) -> None:
 
 
 def undo(call: Call) -> None:
+    from nightdesk.memory.effects import effects
     from nightdesk.memory.facts import withdraw_fact
     from nightdesk.store import history
     from nightdesk.store.layout import MEMORY
@@ -66,17 +67,19 @@ def undo(call: Call) -> None:
     mind.commit_hand_edits()
     if entry := next((entry for entry in mind.document(MEMORY).entries if entry.ref == target), None):
         made = withdraw_fact(mind, entry)
-        return call.emit({"undone": entry.ref, "commit": made}, f"Took back: {entry.text}")
+        told = effects(mind, made)
+        return call.emit({"undone": entry.ref, "commit": made, "effects": told}, "\n".join(told))
     commit = history.find_commit(mind, target) if target else history.last_undoable(mind)
     if commit is None:
         raise UsageError(f"{target!r} is neither a commit nor the id of an entry in {MEMORY}. `log` lists the commits.")
     made = history.undo(mind, commit)
+    told = effects(mind, made)
     said = (
-        f"Undid {commit.id[:7]}: {commit.subject}\nTo bring it back: undo {made[:7]}"
+        "\n  ".join([f"Undid {commit.id[:7]}: {commit.subject}", *told]) + f"\nTo reverse this: undo {made[:7]}"
         if made
         else "That was already undone."
     )
-    return call.emit({"undone": commit.id, "commit": made}, said)
+    return call.emit({"undone": commit.id, "commit": made, "effects": told}, said)
 
 
 def doctor(call: Call) -> int:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from nightdesk.cli.call import Call, Commands
 
 if TYPE_CHECKING:
-    from nightdesk.sleep.review import ReviewItem
+    from nightdesk.sleep.report import SleepReport
+    from nightdesk.sleep.review import ReviewItem, Verdict
     from nightdesk.sleep.tracing import FactTrace
     from nightdesk.store.records import Entry
 
@@ -23,8 +25,8 @@ def register(commands: Commands) -> None:
     parser.add_argument("--list", action="store_true", help="show them and ask nothing")
     parser.add_argument("--all", action="store_true", help="older changes too")
     verdict = parser.add_mutually_exclusive_group()
-    verdict.add_argument("--accept", metavar="KEY", help="accept one item")
-    verdict.add_argument("--reject", metavar="KEY", help="reject one item")
+    verdict.add_argument("--accept", metavar="KEY", nargs="+", help="accept these items; `offered` is every offer")
+    verdict.add_argument("--reject", metavar="KEY", nargs="+", help="reject these items; `offered` is every offer")
     verdict.add_argument("--edit", metavar=("KEY", "TEXT"), nargs=2, help="reword one fact")
     parser = commands.add("why", "Trace a memory to its source line and commits", why)
     parser.add_argument("text", metavar="TEXT", nargs="+", help="some of its words, or its id")
@@ -44,57 +46,79 @@ def garden(call: Call) -> None:
     from nightdesk.sleep import gardener
 
     report = latest = gardener.garden(call.desk)
+    commits = [report.commit]
     while latest.left and latest.commit:
         latest = gardener.garden(call.desk)
+        commits.append(latest.commit)
         report.counts.update(latest.counts)
         report.commit = latest.commit or report.commit
-    call.emit(report.to_json(), report.summary)
+    _report(call, report, commits)
 
 
 def sleep(call: Call) -> None:
     from nightdesk.sleep import night
 
     report = night.quick_pass(call.desk) if call.args.quick else night.sleep(call.desk)
-    call.emit(report.to_json(), report.summary)
+    _report(call, report, [report.commit])
+
+
+def _report(call: Call, report: SleepReport, commits: Sequence[str | None]) -> None:
+    """The counts, then in words whatever the run did to facts that were there before."""
+    from nightdesk.memory.effects import effects
+
+    told = [line for commit in commits for line in effects(call.mind, commit, to_known_facts=True)]
+    call.emit(report.to_json() | {"effects": told}, "\n  ".join([report.summary, *told]))
 
 
 def review(call: Call) -> None:
-    from nightdesk.sleep.review import decide, pending
+    from nightdesk.sleep.review import EVERY_OFFER, pending
 
     args = call.args
-    if args.accept or args.reject or args.edit:
-        key, text = args.edit or (args.accept or args.reject, "")
-        commit = decide(
-            call.mind, call.desk.classifier, key, "edit" if args.edit else "accept" if args.accept else "reject", text
-        )
-        call.emit({"key": key, "commit": commit}, "Done.")
-        return
+    if args.edit:
+        return _decide(call, args.edit[:1], "edit", args.edit[1])
+    if args.accept or args.reject:
+        return _decide(call, args.accept or args.reject, "accept" if args.accept else "reject")
     items = pending(call.mind, args.all)
     if args.list or args.json or not call.interactive or not items:
-        listing = "\n\n".join(f"[{item.key}] {_described(item)}" for item in items)
-        call.emit({"items": [item.to_json() for item in items]}, listing or "Nothing to review.")
-        return
+        listing = [f"[{item.key}] {_described(item)}" for item in items]
+        if (offered := sum(item.kind == "offered" for item in items)) > 1:
+            listing.append(f"`nightdesk review --accept {EVERY_OFFER}` accepts all {offered} offers.")
+        return call.emit({"items": [item.to_json() for item in items]}, "\n\n".join(listing) or "Nothing to review.")
     for number, item in enumerate(items, 1):
         # An earlier answer may have settled this one too.
-        current = next(
-            (fresh for fresh in pending(call.mind, args.all) if (fresh.key, fresh.kind) == (item.key, item.kind)), None
-        )
-        if current and not _walk(call, current, f"{number} of {len(items)}"):
-            return
+        waiting = {(fresh.key, fresh.kind): fresh for fresh in pending(call.mind, args.all)}
+        offers = [later.key for later in items[number - 1 :] if (later.key, "offered") in waiting]
+        current = waiting.get((item.key, item.kind))
+        if current and not _walk(call, current, f"{number} of {len(items)}", offers):
+            break
+    return None
 
 
-def _walk(call: Call, item: ReviewItem, position: str) -> bool:
+def _walk(call: Call, item: ReviewItem, position: str, offers: Sequence[str]) -> bool:
+    """Asks about one item, and gives False to quit. `offers` are the keys of those not yet answered or skipped."""
+    call.emit(None, f"\n{position}. {_described(item)}")
+    many = item.kind == "offered" and len(offers) > 1
+    options = ("accept", *["edit"] * item.can_be_edited, "reject", *["take-all"] * many, "quit", "skip")
+    question = f"Accept to {item.accept}; reject to {item.reject}."
+    choice = call.choose(question + f" Take-all accepts the {len(offers)} offers that are left." * many, options)
+    if choice == "edit" and (text := call.read_line("New wording (Enter keeps it): ")):
+        _decide(call, [item.key], "edit", text)
+        return item.kind != "question" or _walk(call, replace(item, texts=(text, *item.texts[1:])), position, offers)
+    if choice in ("accept", "reject", "take-all"):
+        _decide(call, offers if choice == "take-all" else [item.key], "reject" if choice == "reject" else "accept")
+    return choice != "quit"
+
+
+def _decide(call: Call, keys: Sequence[str], verdict: Verdict, text: str = "") -> None:
+    from nightdesk.memory.effects import effects
     from nightdesk.sleep.review import decide
 
-    call.emit(None, f"\n{position}. {_described(item)}")
-    options = ("accept", *(["edit"] if item.can_be_edited else []), "reject", "quit", "skip")
-    choice = call.choose(f"Accept to {item.accept}, reject to {item.reject}.", options)
-    if choice == "edit" and (text := call.read_line("New wording (Enter keeps it): ")):
-        decide(call.mind, call.desk.classifier, item.key, "edit", text)
-        return item.kind != "question" or _walk(call, replace(item, texts=(text, *item.texts[1:])), position)
-    if choice in ("accept", "reject"):
-        decide(call.mind, call.desk.classifier, item.key, "accept" if choice == "accept" else "reject")
-    return choice != "quit"
+    commit = decide(call.mind, call.desk.classifier, keys, verdict, text)
+    told = effects(call.mind, commit)
+    call.emit(
+        {"key": keys[0], "keys": keys, "commit": commit, "effects": told},
+        "\n".join(told) or "Noted. No fact was changed.",
+    )
 
 
 def _described(item: ReviewItem) -> str:

@@ -1,5 +1,6 @@
 """Changes: what waits for the owner's verdict, and the history with its diffs."""
 
+from nightdesk.memory.effects import effects
 from nightdesk.sleep import review
 from nightdesk.store import history as git_history
 from nightdesk.store.history import Commit
@@ -22,16 +23,14 @@ def waiting(request: ApiRequest) -> Json:
         "items": [item.to_json() | {"entries": list(map(entry_json, item.entries))} for item in items],
         "next": following,
         "total": len(pending),
+        "offered": sum(item.kind == "offered" for item in pending),
     }
 
 
 def decide(request: ApiRequest) -> Json:
     verdict = request.choice("verdict", _VERDICTS)
-    return {
-        "commit": review.decide(
-            request.mind, request.desk.classifier, request.text("key"), verdict, request.text("text", "")
-        )
-    }
+    mind, classifier = request.mind, request.desk.classifier
+    return _done(mind, review.decide(mind, classifier, [request.text("key")], verdict, request.text("text", "")))
 
 
 def commit_edits_and_list(request: ApiRequest) -> Json:
@@ -56,8 +55,13 @@ def diff(request: ApiRequest) -> Json:
 
 
 def undo(request: ApiRequest) -> Json:
-    request.mind.commit_hand_edits()
-    return {"commit": git_history.undo(request.mind, git_history.named_commit(request.mind, request.text("commit")))}
+    mind = request.mind
+    mind.commit_hand_edits()
+    return _done(mind, git_history.undo(mind, git_history.named_commit(mind, request.text("commit"))))
+
+
+def _done(mind: Mind, commit: str | None) -> Json:
+    return {"commit": commit, "effects": effects(mind, commit)}
 
 
 def _commit_json(mind: Mind, commit: Commit) -> Json:
