@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from nightdesk.language.statements import names
 from nightdesk.language.words import negations
-from nightdesk.memory.categories import FALLBACK
+from nightdesk.memory.categories import FALLBACK, HEADINGS
 from nightdesk.memory.entries import replace_entry, set_meta
 from nightdesk.memory.facts import NEWS, add_fact
 from nightdesk.privacy.labels import Labelled, Origin, origin_of
@@ -28,6 +28,8 @@ class FactCandidate:
     pick: Pick
     vouched: bool = False  # doubtful by its score, but kept on other evidence
     tidied: bool = False
+    heading: str = ""  # a capable model's choice
+    replaces: str = ""  # the ref of a fact that it outdates, as proposed by a model and verified
 
 
 def file_candidate(editor: FactEditor, candidate: FactCandidate) -> None:
@@ -45,6 +47,7 @@ def file_candidate(editor: FactEditor, candidate: FactCandidate) -> None:
     ]
     later = [fact for fact in earlier if fact.date and line.date and fact.date > line.date]
     relations = {old: relation(editor, text, old, line.text) for old in earlier if old not in later}
+    relations |= {old: Relation.REPLACES for old in editor.facts if old.ref == candidate.replaces}
     replaced, doubted = (
         next((old for old, found in relations.items() if found is wanted), None)
         for wanted in (Relation.REPLACES, Relation.UNSURE)
@@ -57,7 +60,7 @@ def file_candidate(editor: FactEditor, candidate: FactCandidate) -> None:
     ref = _add(
         editor,
         candidate,
-        same_place or headings_for(text, editor.facts, editor.head),
+        same_place or _headings(editor, candidate),
         not replaced and _tells_of_a_change(editor.statement(text)),
     )
     for newer in later:
@@ -78,6 +81,12 @@ def relation(editor: FactEditor, text: str, old: Entry, message: str = "") -> Re
     if found is Relation.UNSURE and origin_of(old) is not Origin.OWNER:
         found = Relation.REPLACES
     return Relation.UNSURE if found is Relation.REPLACES and not is_ours(old) else found
+
+
+def _headings(editor: FactEditor, candidate: FactCandidate) -> tuple[str, ...]:
+    """A section of the owner's own comes before a model's choice among ours."""
+    found = headings_for(candidate.pick.text, editor.facts, editor.head)
+    return (candidate.heading,) if candidate.heading and found[0] in HEADINGS else found
 
 
 def _duplicate(editor: FactEditor, text: str, among: list[Entry]) -> Entry | None:
