@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from marked_notes import MARKED_NOTES
 from standin import Calls
 
 TOPICS = ["sailing", "baking", "chess", "gardening"]
@@ -17,6 +18,7 @@ class Conversation:
     def __init__(self, seed, run, home, local, cloud, monkeypatch):
         self.chance, self._run, self.home, self.monkeypatch = random.Random(seed), run, home, monkeypatch
         self.local, self.cloud, self.words = local, cloud, []
+        self.private_paths = []
         local.reply = cloud.reply = self.reply
 
     def run(self, *args):
@@ -52,13 +54,22 @@ class Conversation:
         self.run("ask", self.chance.choice(forms).format(topic=self.topic, word=self.secret()))
 
     def store_something_private(self):
-        fact, way = f"I learned {self.topic} from {self.secret()}", self.chance.randrange(4)
+        fact, way = f"I learned {self.topic} from {self.secret()}", self.chance.randrange(7)
         if way == 0:
             self.run("remember", fact, "--private")
         elif way == 1:
             self.append("MEMORY.md", f"\n## People #private\n- {fact}\n\n## Other\n")
         elif way == 2:
             self.append(f"memory/note-{len(self.words)}.md", f"---\nprivate: true\n---\n{fact}\n")
+        elif way == 3:
+            name = f"memory/diary-{len(self.words)}.md"
+            self.append(name, f"{fact}\n")
+            self.private_paths.append(str(self.home / name))
+            (self.home / "nightdesk.yaml").write_text(
+                f"format: 1\nprivacy:\n  paths: {json.dumps(self.private_paths)}\n"
+            )
+        elif way in (4, 5):
+            self.append(f"memory/note-{len(self.words)}.md", self.chance.choice(MARKED_NOTES).replace("FACT", fact))
         else:
             self.append(self.chance.choice(["USER.md", "SOUL.md", "SCRATCHPAD.md"]), f"\n- {fact} #private\n")
 

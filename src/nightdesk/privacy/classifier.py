@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from functools import cache, lru_cache, partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nightdesk.embedding import LoadEncoder
 from nightdesk.language.detection import language_of
 from nightdesk.language.languages import ENGLISH
-from nightdesk.privacy import corrections
+from nightdesk.privacy import corrections, paths
 from nightdesk.privacy.labels import Labelled, Origin, origin_of
 from nightdesk.privacy.patterns import certain_reasons, pattern_reasons, plain
+from nightdesk.privacy.terms import holds_a_term
 from nightdesk.store.documents import parse
 from nightdesk.store.files import stamp
 from nightdesk.store.markup import split_marks
@@ -49,8 +47,10 @@ _WHAT_DECIDES = (
     "disclosure.py",
     "features.py",
     "numbers.py",
+    "paths.py",
     "patterns.py",
     "secrets.py",
+    "terms.py",
 )
 
 
@@ -126,18 +126,7 @@ class Classifier:
 
     def is_private_path(self, path: str) -> bool:
         """Whether `privacy.paths` names this file of the mind, or a folder above it."""
-        patterns = self._mind.settings.privacy.paths
-        if not patterns:
-            return False
-        file = PurePosixPath(path.casefold())
-        return any(
-            fnmatchcase(name, str(PurePosixPath(os.path.expanduser(pattern).casefold().replace("\\", "/").strip("/"))))
-            for pattern in patterns
-            for place in (file, *file.parents[:-1])
-            # A file in a listed folder may be named from any folder above it.
-            for first in (range(1, len(place.parts)) if file.is_absolute() else (0, -1))
-            for name in ("/".join(place.parts[first:]),)
-        )
+        return paths.is_named(self._mind.root, self._mind.settings.privacy.paths, path)
 
     @property
     def fingerprint(self) -> str:
@@ -147,7 +136,7 @@ class Classifier:
 
     def _term_reasons(self, text: str) -> list[str]:
         terms = self._mind.settings.privacy.terms
-        return ["holds one of your private terms"] if terms and _any_of(terms).search(_folded(text)) else []
+        return ["holds one of your private terms"] if holds_a_term(terms, text) else []
 
     def _corrections(self) -> dict[str, bool]:
         if (now := stamp(self._mind.root / corrections.PATH)) != self._corrections_stamp:
@@ -194,18 +183,6 @@ def _is_private_heading(load_encoder: LoadEncoder, title: str) -> bool:
         return True
     model = load_encoder()
     return model is None or clear_subject_of(title, model) not in (None, FOREIGN)
-
-
-def _folded(text: str) -> str:
-    """Without case and accents."""
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-
-
-@lru_cache(4)
-def _any_of(terms: tuple[str, ...]) -> re.Pattern[str]:
-    """Whole words, however they are joined, with a plural ending or none."""
-    spelled = (r"[\s_-]*".join(map(re.escape, re.split(r"[\s_-]+", _folded(plain(term)).strip()))) for term in terms)
-    return re.compile(rf"(?<![a-z])(?:{'|'.join(spelled)})(?:e?s)?(?![a-z])")
 
 
 @cache

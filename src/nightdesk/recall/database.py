@@ -14,7 +14,7 @@ from nightdesk.embedding.encoder import Vector
 from nightdesk.store.mind import Mind
 
 # Raise it whenever the same markdown would be indexed differently.
-_VERSION = 2
+_VERSION = 3
 _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 CREATE TABLE files (serial INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, stamp, digest, problems, keys, rows);

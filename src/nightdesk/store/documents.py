@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from nightdesk.store.blocks import BULLET, TRANSCRIPT, Block, blocks, indent
 from nightdesk.store.frontmatter import read_front_matter
+from nightdesk.store.mark_reach import Reach, reach_of_marks
+from nightdesk.store.marks import may_hold_a_mark
 from nightdesk.store.markup import split_comments, split_marks, unescape, unescape_time
 from nightdesk.store.records import ASSISTANT, OWNER, Document, Entry, Problem, Section, day_in
 
@@ -75,12 +77,12 @@ def _entry(path: str, lines: list[str], block: Block, section: Section, day: dat
     )
 
 
-def _section(block: Block, open_sections: list[Section], last_line: int) -> Section:
+def _section(block: Block, open_sections: list[Section], last_line: int, opens_with_mark: bool) -> Section:
     while open_sections[-1].level >= block.level:
         open_sections.pop()
     parent = open_sections[-1]
     title, marked = split_marks(split_comments(block.text)[0])
-    title = unescape(title).strip()
+    title, marked = unescape(title).strip(), opens_with_mark or marked
     named = title and not (block.level == 1 and _PLAIN_TITLE.match(title))
     headings = (*parent.headings, title) if named else parent.headings
     return Section(headings, block.level, block.start + 1, last_line, parent.marked if marked is None else marked)
@@ -98,12 +100,14 @@ def _parse(path: str, text: str) -> Document:
     if front.damage:
         problems.append(Problem(path, front.damage[0], f"{front.damage[1]}. Until then the file counts as private."))
     day = day_in(path.rpartition("/")[2]) or day_in(str(front.values.get("date") or front.values.get("created")))
-    open_sections = [Section((), 0, front.length, len(lines), None)]
+    found = list(blocks(lines, front.length))
+    reach = reach_of_marks(lines, found, front.length) if may_hold_a_mark(text) else Reach()
+    open_sections = [Section((), 0, front.length, len(lines), reach.whole_note or None)]
     sections, entries = list(open_sections), []
-    for block in blocks(lines, front.length):
+    for block in found:
         if block.kind == "heading":
             sections[-1] = replace(sections[-1], end=block.start)
-            sections.append(_section(block, open_sections, len(lines)))
+            sections.append(_section(block, open_sections, len(lines), block.start in reach.headings))
             open_sections.append(sections[-1])
         elif block.kind == "conflict":
             if lines[block.start].startswith("<"):
@@ -111,11 +115,9 @@ def _parse(path: str, text: str) -> Document:
                 problems.append(Problem(path, block.start + 1, advice))
         elif (entry := _entry(path, lines, block, open_sections[-1], day)).text:
             entries.append(replace(entry, marked=True) if front.private else entry)
-        elif entry.marked and block.kind == "paragraph":
-            # A line holding only #private, as Obsidian tags a note, marks the rest of its section.
-            open_sections[-1] = replace(open_sections[-1], marked=True)
     body = "\n".join(lines[front.length :])
-    return Document(path, front.values, body, tuple(entries), tuple(sections), tuple(problems), front.private)
+    private = front.private or reach.whole_note
+    return Document(path, front.values, body, tuple(entries), tuple(sections), tuple(problems), private)
 
 
 _parse_small = lru_cache(maxsize=96)(_parse)

@@ -10,6 +10,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from nightdesk.store.marks import LABEL_KEYS, is_mark_line
+
 _FENCE = re.compile(r"(?:-{3,}|\.\.\.)\s*$")
 _KEY = re.compile(r"\s*([A-Za-z_][\w-]*)\s*:(?!//)\s*(.*?)\s*$")
 _PRIVATE_KEY = re.compile(r"[\s\-\"'{]*private[\"']?\s*[:=]", re.I)
@@ -41,10 +43,15 @@ def _is_prose(block: list[str]) -> bool:
 def _says_private(values: dict[str, Any], block: list[str]) -> bool:
     said = [line[found.end() :] for line in block if (found := _PRIVATE_KEY.match(line))]
     said += [str(value) for key, value in values.items() if key.lower() == "private"]
-    tags = values.get("tags", [])
-    tags = re.split(r"[\s,]+", tags) if isinstance(tags, str) else tags
+    tags = [
+        f"tags: {tag}"
+        for key, value in values.items()
+        if key.lower() in LABEL_KEYS
+        for tag in (value if isinstance(value, list) else [value])
+    ]
+    # To YAML the tag in `tags: #private` or `- #private` is a comment, so the lines are read as well.
     return any(value.partition(" #")[0].strip(" \"'").lower() not in _NO for value in said) or any(
-        isinstance(tag, str) and tag.lower().lstrip("#") == "private" for tag in tags
+        map(is_mark_line, (*tags, *block))
     )
 
 

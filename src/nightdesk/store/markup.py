@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from urllib.parse import unquote
 
+from nightdesk.store.marks import holds_a_mark
+
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff]")
 # Each spot takes one more backslash when written and loses one when read.
 _SPOTS = (
@@ -68,11 +70,13 @@ def split_comments(source: str) -> tuple[str, dict[str, str]]:
 
 
 def split_marks(source: str) -> tuple[str, bool | None]:
-    """The source without #private and #public, and their verdict. Private wins."""
+    """The source without #private and #public, and their verdict. Private wins, in any of its spellings."""
+    if "#" in source and any(found[1].lower() == "private" for found in _MARK.finditer(source)):
+        return _MARK.sub("", source), True
+    if holds_a_mark(source):
+        return source, True
     if "#" not in source:
         return source, None
-    if any(found[1].lower() == "private" for found in _MARK.finditer(source)):
-        return _MARK.sub("", source), True
     return (_MARK.sub("", source), False) if _PUBLIC.search(source) else (source, None)
 
 

@@ -11,6 +11,7 @@ from nightdesk.store.documents import Document, parse
 from nightdesk.store.encoding import NotText, decode, encode_like
 from nightdesk.store.files import Overtaken, read_bytes
 from nightdesk.store.journal import Journal
+from nightdesk.store.keeping_marks import keep_marks
 from nightdesk.store.markup import tidy
 
 Step = Callable[[bytes | None], bytes | None]
@@ -54,6 +55,7 @@ class Change:
         def step(content: bytes | None) -> bytes | None:
             old = self._text(path, content)
             new = revise(old)
+            new = new if new == old or self.by_owner else keep_marks(path, old, new)
             return content if new == old else encode_like(content or b"", new)
 
         self._stage(path, step)

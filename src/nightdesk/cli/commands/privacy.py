@@ -64,10 +64,11 @@ def forget(call: Call) -> None:
 
 
 def findings(desk: Desk) -> list[Finding]:
+    from nightdesk.cli.privacy_health import idle_settings
     from nightdesk.forget.erase import is_interrupted
 
     advice = "A forget was interrupted, so some of it may remain. Run `nightdesk forget` to finish it."
-    return [Finding(False, advice)] if is_interrupted(desk.mind) else []
+    return [*[Finding(False, advice)] * is_interrupted(desk.mind), *idle_settings(desk.mind)]
 
 
 def _offer(call: Call, plan: Plan) -> None:
