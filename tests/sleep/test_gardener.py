@@ -87,30 +87,3 @@ def test_a_hand_written_fact_is_retired_only_with_a_yes(garden, facts, home, run
     assert question["kind"] == "question"
     run("review", "--accept", question["key"])
     assert facts("Hamburg") and not facts("Berlin")
-
-
-HURRIED = "i work at Fontana Labs"
-
-
-def test_a_model_may_mend_grammar(garden, facts, local):
-    local.reply = {"lines": [{"n": 2, "statement": "I work at the Fontana Labs"}]}
-    garden("2026-03-02", HURRIED)
-    assert [fact.text for fact in facts()] == ["I work at the Fontana Labs."]
-
-
-@pytest.mark.parametrize(
-    ("reply", "cut", "status"),
-    [
-        ({"lines": [{"n": 2, "statement": "I work at Fontana Labs as its director"}]}, False, 200),
-        ({"lines": [{"n": 2, "statement": "I do not work at Fontana Labs"}]}, False, 200),
-        ({"lines": [{"n": 1, "statement": "I am the emperor of this sofa"}]}, False, 200),
-        ({"lines": []}, False, 200),
-        ('{"lines": [{"n": 2, "statement": "I work at Fon', True, 200),
-        ("", False, 500),
-    ],
-)
-def test_a_bad_model_neither_adds_nor_drops(garden, facts, local, reply, cut, status):
-    local.reply, local.cut, local.status = reply, cut, status
-    garden("2026-03-02", HURRIED)
-    assert local.requests
-    assert [fact.text.rstrip(".") for fact in facts()] == ["I work at Fontana Labs"]

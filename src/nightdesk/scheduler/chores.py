@@ -1,4 +1,4 @@
-"""Work that follows the owner's pauses and not the clock: reflection, the quick pass and sleep."""
+"""Work that follows the owner's pauses and not the clock: reflection, the quick pass, sleep and unfinished gardening."""
 
 from contextlib import suppress
 
@@ -18,6 +18,8 @@ def due(mind: Mind, may_sleep: bool) -> list[str]:
     """`may_sleep` is false where the sleep job is paused, deleted or another machine's."""
     # For each: the minutes that the owner must have been away, and the least minutes between two runs.
     terms: dict[str, tuple[float, int]] = {"reflect": (CONVERSATION_GAP.total_seconds() / 60, 5)}
+    if housekeeping.last_run(mind, "garden").seen == housekeeping.INTERRUPTED:
+        terms["garden"] = (mind.settings.rhythm.sleep_after_minutes, 5)
     if may_sleep:
         terms |= {"tidy": (1, 5), "sleep": (mind.settings.rhythm.sleep_after_minutes, 60)}
     now, names = mind.clock.now().timestamp(), []

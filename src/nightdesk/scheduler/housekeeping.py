@@ -11,6 +11,7 @@ from nightdesk.store.layout import MEMORY
 from nightdesk.store.mind import Mind
 
 NIGHTLY = ("garden", "sleep", "dream", "archive")
+INTERRUPTED = "interrupted"
 _STATE = "housekeeping"
 
 
@@ -44,14 +45,14 @@ def has_news(mind: Mind, name: str) -> bool:
 
 
 def run(desk: Desk, name: str) -> str:
-    """What is logged meanwhile still counts as new afterwards, and so does everything if sleep had to give way."""
+    """What is logged meanwhile still counts as new afterwards, and so does everything if the work had to give way."""
     seen, began = fingerprint(desk.mind, name), desk.mind.clock.now().timestamp()
 
     def owner_is_back() -> bool:
         return owner_away_for(desk.mind).total_seconds() < desk.mind.clock.now().timestamp() - began
 
     summary = _work(desk, name, owner_is_back)
-    record_run(desk.mind, name, "interrupted" if name == "sleep" and owner_is_back() else seen)
+    record_run(desk.mind, name, INTERRUPTED if name in ("garden", "sleep") and owner_is_back() else seen)
     return summary
 
 
@@ -59,7 +60,7 @@ def _work(desk: Desk, name: str, should_yield: Callable[[], bool]) -> str:
     if name == "garden":
         from nightdesk.sleep.gardener import garden
 
-        return garden(desk).summary
+        return garden(desk, should_yield).summary
     if name in ("sleep", "tidy"):
         from nightdesk.sleep.night import quick_pass, sleep
 

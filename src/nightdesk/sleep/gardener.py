@@ -1,6 +1,6 @@
 """The gardener reads what is new in the logs and keeps what lasts in MEMORY.md."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from nightdesk.desk import Desk
 from nightdesk.memory.unread import Unread
@@ -9,19 +9,23 @@ from nightdesk.privacy.secrets import MASK, mask
 from nightdesk.sleep.archiving import expire
 from nightdesk.sleep.decisions import LOCK
 from nightdesk.sleep.fact_editor import FactEditor
-from nightdesk.sleep.filing import FactCandidate, file_candidate
+from nightdesk.sleep.filing import FactCandidate
 from nightdesk.sleep.picking.picker import picks
+from nightdesk.sleep.proposals.applying import apply
+from nightdesk.sleep.proposals.reading import Reading
+from nightdesk.sleep.proposals.weighing import Finding, weigh
 from nightdesk.sleep.recent_lines import is_evidence
 from nightdesk.sleep.report import SleepReport
-from nightdesk.sleep.second_opinion import second_opinion
 from nightdesk.store.documents import Entry
 
 MAX_LINES = 2000
-_RETRY_DAYS = 7
 
 
-def garden(desk: Desk) -> SleepReport:
-    """One commit, or none. With more than MAX_LINES of the owner's unread, the newest go first."""
+def garden(desk: Desk, should_yield: Callable[[], bool] = lambda: False) -> SleepReport:
+    """One commit, or none. With more than MAX_LINES of the owner's unread, the newest go first.
+
+    When `should_yield` turns true, what is done is kept, and the other lines stay unread.
+    """
     mind, report = desk.mind, SleepReport()
     with mind.lock(LOCK):
         unread = Unread(mind, "gardener")
@@ -30,11 +34,13 @@ def garden(desk: Desk) -> SleepReport:
         waiting, evidence = evidence[:-MAX_LINES], evidence[-MAX_LINES:]
         with mind.change("Garden the new log lines") as change:
             editor = FactEditor(desk, change, report)
-            unfinished = _file_all(editor, evidence) | {line.ref for line in waiting}
+            unreached = _file_all(editor, evidence, should_yield)
+            unfinished = unreached | {line.ref for line in waiting}
             expire(editor)
             if evidence or not change.is_empty:
                 unread.mark(change, (line for line in lines if line.ref not in unfinished))
-        report.counts["read"], report.left, report.commit = len(evidence), len(waiting), change.commit
+        report.counts["read"] = len(evidence) - len(unreached)
+        report.left, report.commit = len(unfinished), change.commit
         if change.commit:
             editor.update_index()
     return report
@@ -49,26 +55,32 @@ def candidates(editor: FactEditor, line: Entry) -> list[FactCandidate]:
 def proposed_facts(
     editor: FactEditor, lines: list[Entry], should_yield: Callable[[], bool] = lambda: False
 ) -> list[FactCandidate]:
-    """The best verified facts that the owner's lines hold, by the model if there is one. Nothing is written."""
-    found = [candidate for line in lines if is_evidence(line) for candidate in candidates(editor, line)]
-    return found if should_yield() else second_opinion(editor, found)[0]
+    """The best verified facts that the owner's lines hold, by the model if there is one. Nothing is written.
+
+    Once `should_yield` is true, the lines not yet reached are left out.
+    """
+    found = _findings(editor, [line for line in lines if is_evidence(line)], should_yield)
+    return [finding.candidate for _, findings in found for finding in findings if not finding.is_doubtful]
 
 
-def _file_all(editor: FactEditor, lines: list[Entry]) -> set[str]:
-    """Gives the refs of lines to read again, because the model failed on them. The rules have filed them meanwhile."""
+def _findings(
+    editor: FactEditor, lines: list[Entry], should_yield: Callable[[], bool]
+) -> Iterator[tuple[Entry, list[Finding]]]:
+    for line, proposals in Reading(editor, should_yield).proposals(lines):
+        yield line, weigh(editor, candidates(editor, line), proposals)
+
+
+def _file_all(editor: FactEditor, lines: list[Entry], should_yield: Callable[[], bool]) -> set[str]:
+    """Files as it reads, so that a model sees the facts of earlier lines. Gives the refs of the lines not reached."""
     dictated = {ref for fact in editor.facts if "told" in fact.meta for ref in fact.sources}
-    found: list[FactCandidate] = []
+    lines = [line for line in lines if line.ref not in dictated]
+    left = {line.ref for line in lines}
     with progress("Reading the logs", len(lines)) as advance:
-        for line in lines:
-            found += [] if line.ref in dictated else candidates(editor, line)
+        for line, findings in _findings(editor, lines, should_yield):
+            for finding in findings:
+                apply(editor, finding)
+            left.discard(line.ref)
             advance(1)
-    found, failed = second_opinion(editor, found)
-    with progress("Filing", len(found)) as advance:
-        for candidate in found:
-            file_candidate(editor, candidate)
-            advance(1)
-    if failed:
-        editor.report.remarks.append("The model gave no usable answer, so the rules decided alone.")
-    return {
-        line.ref for line in lines if line.ref in failed and line.date and (editor.today - line.date).days < _RETRY_DAYS
-    }
+    if left:
+        editor.report.remarks.append("Gave way to you; the rest waits for your next pause.")
+    return left

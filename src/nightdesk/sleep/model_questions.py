@@ -34,11 +34,7 @@ def ask_about_list(
     numbered = [replace(part, text=f"{n}. {part.text}") for n, part in enumerate(items, 1)]
     answer = models.ask(name, prompt(__file__, name), numbered, schema, max_tokens=_TOKENS_AN_ITEM * (len(items) + 1))
     if not answer:
-        skip_until_tomorrow(mind, name)
+        with mind.state.edit(_STATE, dict[str, str]()) as failed:
+            failed[name] = str(mind.clock.now().date())
         return None
     return {int(line["n"]) - 1: line for line in answer.data["lines"]}
-
-
-def skip_until_tomorrow(mind: Mind, name: str) -> None:
-    with mind.state.edit(_STATE, dict[str, str]()) as failed:
-        failed[name] = str(mind.clock.now().date())

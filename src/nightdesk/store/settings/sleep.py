@@ -8,7 +8,7 @@ from nightdesk.store.settings import setting
 @dataclass(frozen=True)
 class SleepSettings:
     model_calls: int = setting(
-        2, "The most model calls in one run of the gardener or of sleep. 0 leaves them to their rules."
+        60, "The most model calls in one run of the gardener. 0 leaves it and sleep to their rules."
     )
     merge_similarity: float = setting(0.85, "From this cosine on, two facts that do not disagree are merged.")
     archive_after_days: int = setting(

@@ -1,0 +1,94 @@
+"""Sets a model's verified sentences against the rules' picks, so that a model never loses a fact."""
+
+from dataclasses import dataclass, replace
+
+from nightdesk.language.detection import language_of
+from nightdesk.language.words import is_negated
+from nightdesk.sleep.fact_editor import FactEditor, is_ours
+from nightdesk.sleep.filing import FactCandidate
+from nightdesk.sleep.head.prediction import Head
+from nightdesk.sleep.picking.dates import absolute, last_day
+from nightdesk.sleep.picking.picker import DOUBT_FROM, KEEP_FROM, Pick
+from nightdesk.sleep.proposals.proposal import Proposal
+from nightdesk.sleep.proposals.verifier import Verdict, clause_texts, specifics, terms_in, verify
+
+# The share of a clause's words that another sentence must hold to say the same.
+_MOST = 0.6
+
+
+@dataclass(frozen=True)
+class Finding:
+    candidate: FactCandidate
+    proposal: Proposal | None = None  # None: the owner's own words, as the rules cut them
+    is_doubtful: bool = False  # for `review` only
+
+
+def weigh(editor: FactEditor, picked: list[FactCandidate], proposals: list[Proposal]) -> list[Finding]:
+    """For one line. A pick gives way only to sentences that say all that lasts in it, and else they give way to it."""
+    sound: list[Finding] = []
+    doubtful: list[Finding] = []
+    for proposal in proposals:
+        verdict = verify(proposal)
+        if verdict is Verdict.SOUND and _may_merge(proposal):
+            if proposal.is_judged or _lasts(proposal.statement, picked, editor.head):
+                sound.append(Finding(_candidate(editor, proposal), proposal))
+        elif verdict is not Verdict.BASELESS and proposal.is_judged:
+            doubtful.append(Finding(_candidate(editor, proposal), proposal, is_doubtful=True))
+    written = [finding.candidate.pick.text for finding in sound]
+    own = [one for one in picked if not _is_covered(one.pick, written, editor.head)]
+    kept = [one.pick.text for one in own if one.pick.score >= KEEP_FROM]
+    sound = [one for one in sound if not any(_says(text, one.candidate.pick.text) for text in kept)]
+    kept += [finding.candidate.pick.text for finding in sound]
+    doubtful = [one for one in doubtful if not any(_says(text, one.candidate.pick.text, 0.5) for text in kept)]
+    return [*sound, *map(Finding, own), *doubtful]
+
+
+def _may_merge(proposal: Proposal) -> bool:
+    """A merged sentence holds all of the old fact, which must be the gardener's own."""
+    old = proposal.target
+    if proposal.action != "merge" or not old:
+        return True
+    language = language_of(old.text)
+    same_way = is_negated(old.text, language) == is_negated(proposal.statement, language)
+    return is_ours(old) and same_way and _says(proposal.statement, old.text, 1)
+
+
+def _lasts(statement: str, picked: list[FactCandidate], head: Head) -> bool:
+    """The head judges a clean sentence better than a hurried one, so two doubtful readings together suffice."""
+    score = head.predict(statement.rstrip(".")).lasting
+    before = max((one.pick.score for one in picked if _says(one.pick.text, statement)), default=0)
+    return score >= KEEP_FROM or (score >= DOUBT_FROM and score + before >= KEEP_FROM + DOUBT_FROM)
+
+
+def _candidate(editor: FactEditor, proposal: Proposal) -> FactCandidate:
+    line, day = proposal.line, proposal.line.date or editor.today
+    text = absolute(proposal.statement.rstrip(".! "), day) + "."
+    text = text[0].upper() + text[1:] if text.split()[0].islower() else text
+    if _borrows_private_words(editor, proposal):
+        line = replace(line, marked=True)
+    return FactCandidate(line, Pick(text, 1.0, last_day(text, day)), True, True, proposal.heading)
+
+
+def _borrows_private_words(editor: FactEditor, proposal: Proposal) -> bool:
+    lenders = (proposal.asked, proposal.target and editor.desk.classifier.label_entry(proposal.target))
+    return any(lender and lender.private for lender in lenders) and not _says(proposal.line.text, proposal.statement, 1)
+
+
+def _is_covered(pick: Pick, written: list[str], head: Head) -> bool:
+    """Each of its clauses is said again, or is chatter."""
+    together, language = " ".join(written), language_of(pick.text)
+    said = set(terms_in(together, language))
+    if said.isdisjoint(terms_in(pick.text, language)) or not specifics(pick.text, language) <= said:
+        return False
+    return all(
+        _says(together, clause, 1 if head.predict(clause).lasting >= KEEP_FROM else _MOST)
+        or head.predict(clause).lasting < DOUBT_FROM
+        for clause in clause_texts(pick.text.rstrip("."), language)
+    )
+
+
+def _says(text: str, other: str, share: float = _MOST) -> bool:
+    """Whether `text` holds that share of the words of substance in `other`."""
+    language = language_of(f"{text} {other}")
+    wanted = set(terms_in(other, language))
+    return len(wanted.intersection(terms_in(text, language))) >= share * len(wanted)
