@@ -158,9 +158,9 @@ def test_the_nights_changes_are_accepted_rejected_reworded_and_undone(page, serv
     go(page, "Changes")
     page.get_by_text("Garden the new log lines").click()
     expect(page.locator(".commit ins:visible", has_text="walnuts")).to_have_count(1)
-    expect(page.get_by_text("importance:").first).to_be_hidden()
+    expect(page.get_by_text("from:").first).to_be_hidden()
     page.get_by_label("Show bookkeeping").check()
-    expect(page.get_by_text("importance:").first).to_be_visible()
+    expect(page.get_by_text("from:").first).to_be_visible()
     press(page, "Undo this change")
     sees(page, "Nothing waits for you", "undone")
     assert "walnuts" not in text(home, "MEMORY.md")
@@ -172,6 +172,7 @@ def test_the_nights_changes_are_accepted_rejected_reworded_and_undone(page, serv
     sees(page, "To review (2)")
     press(card("walnuts"), "Reject")
     sees(page, "To review (1)")
+    expect(page.locator("#toasts")).to_contain_text("Took away “")
     press(card("Halden"), "Reword")
     page.get_by_label("New wording").fill("I consult for Halden Labs.")
     press(page, "Save")
@@ -179,6 +180,20 @@ def test_the_nights_changes_are_accepted_rejected_reworded_and_undone(page, serv
     facts = text(home, "MEMORY.md")
     assert "Ines" in facts and "I consult for" in facts and "walnuts" not in facts
     assert run("review", "--json").json["items"] == []
+
+
+def test_offers_are_accepted_all_at_once(page, serve, home, run):
+    (home / "memory/2025-01-02.md").write_text("- 10:00 you: I live in Berlin.\n- 10:01 you: My sister Ana is a vet.\n")
+    run("garden", "--again")
+    page.goto(serve().url)
+    go(page, "Changes")
+    sees(page, "Offered for Home")
+    press(page, "Accept all 2 offers")
+    sees(page, "Nothing waits for you")
+    expect(page.locator("#toasts")).to_contain_text("Added “I live in Berlin.”")
+    press(page, "Undo")
+    sees(page, "To review (2)")
+    expect(page.locator("#toasts")).to_contain_text("Took away “I live in Berlin.”")
 
 
 def test_dreams_the_graph_and_the_plots_lead_on_to_the_notes(page, serve, home, run, gardened):

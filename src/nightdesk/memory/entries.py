@@ -8,6 +8,7 @@ from nightdesk.privacy.labels import Labelled, Origin, origin_of
 from nightdesk.store import markup
 from nightdesk.store.blocks import BULLET
 from nightdesk.store.documents import Document, Entry, Section, parse
+from nightdesk.store.fact_comments import in_short
 from nightdesk.store.writing import Change
 
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -32,7 +33,7 @@ def add_entry(
     if text.origin in (Origin.ASSISTANT, Origin.DREAM) and not text.sources:
         raise ValueError(f"derived text for {path} has no sources")
     known: dict[str, object] = {"id": new_id(), **(meta or {}), **lineage(path, text)}
-    lines = markup.bullet(text.text, text.private or None, known)
+    lines = markup.bullet(text.text, text.private or None, in_short(path, known))
     change.edit(path, lambda old: insert_lines(path, old, lines, headings))
     return str(known["id"])
 
@@ -40,7 +41,7 @@ def add_entry(
 def copy_entry(change: Change, entry: Entry, path: str) -> Entry:
     """Writes it into another file with the same ref, label and headings, and gives the copy."""
     copy = replace(entry, path=path, meta={"id": entry.ref, **entry.meta})
-    lines = markup.bullet(copy.text, copy.marked, copy.meta)
+    lines = markup.bullet(copy.text, copy.marked, in_short(path, copy.meta))
     change.edit(path, lambda old: insert_lines(path, old, lines, copy.headings))
     return copy
 
@@ -111,14 +112,14 @@ def replace_entry(change: Change, entry: Entry, text: Labelled, meta: Mapping[st
         known = {"id": present.ref, **present.meta, **(meta or {})}
         known |= lineage(entry.path, replace(text, sources=sources or text.sources), present.speaker)
         prefix = f"{present.time} {present.speaker}: " if present.speaker and present.time else ""
-        return markup.bullet(text.text, text.private or present.marked or None, known, prefix)
+        return markup.bullet(text.text, text.private or present.marked or None, in_short(entry.path, known), prefix)
 
     return _rewrite(change, entry, revise)
 
 
 def with_tail(entry: Entry, lines: list[str], marked: bool | None, meta: Mapping[str, object]) -> list[str]:
     source, own_mark = markup.split_marks(markup.split_comments("\n".join(lines))[0])
-    ending = markup.tail(own_mark if marked is None else marked, meta)
+    ending = markup.tail(own_mark if marked is None else marked, in_short(entry.path, meta))
     kept = source.rstrip().split("\n")
     if entry.kind == "code":  # nothing may follow a closing fence
         return [f"{kept[0]} {ending}".rstrip(), *kept[1:]]

@@ -1,13 +1,15 @@
 """The curated facts in MEMORY.md, and the archive that outdated ones move to."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 from nightdesk.memory.categories import category_for
-from nightdesk.memory.entries import add_entry, insert_lines, remove_entry
+from nightdesk.memory.entries import add_entry, copy_entry, insert_lines, remove_entry
 from nightdesk.privacy.labels import Labelled
 from nightdesk.store import markup
 from nightdesk.store.documents import Entry
+from nightdesk.store.fact_comments import in_short
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
@@ -52,7 +54,8 @@ def retire_fact(
     today = change.clock.now().date()
     ended = until or entry.meta.get("until") or (today if replaced_by else None)
     meta = {"id": entry.ref, **entry.meta, "until": ended, "by": replaced_by, "why": why}
-    path, lines = archive_path(today), markup.bullet(entry.text, entry.marked, meta)
+    path = archive_path(today)
+    lines = markup.bullet(entry.text, entry.marked, in_short(path, meta))
     change.edit(
         path,
         lambda old: insert_lines(path, old or f"# Archive, {today:%B %Y}\n", lines, entry.headings or _UNFILED),
@@ -66,7 +69,7 @@ def restore_fact(change: Change, entry: Entry) -> bool:
         return False
     meta = {key: value for key, value in entry.meta.items() if key not in ("until", "by", "why")}
     headings = category_for(entry.text) if entry.headings in ((), _UNFILED) else entry.headings
-    change.edit(MEMORY, lambda old: insert_lines(MEMORY, old, markup.bullet(entry.text, entry.marked, meta), headings))
+    copy_entry(change, replace(entry, meta=meta, headings=tuple(headings)), MEMORY)
     return True
 
 

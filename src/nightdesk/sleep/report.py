@@ -23,6 +23,7 @@ _WORDING = {
     "retired": "retired {n} specialist{s}",
     "offered": "offered {n} fact{s} for review",
     "rewordings": "offered {n} new wording{s}",
+    "withdrawn": "withdrew {n} outdated offer{s}",
     "asked": "left {n} question{s} for `nightdesk review`",
 }
 

@@ -6,6 +6,7 @@ from datetime import date
 from functools import lru_cache
 
 from nightdesk.store.blocks import BULLET, TRANSCRIPT, Block, blocks, indent
+from nightdesk.store.fact_comments import in_full
 from nightdesk.store.frontmatter import read_front_matter
 from nightdesk.store.mark_reach import Reach, reach_of_marks
 from nightdesk.store.marks import may_hold_a_mark
@@ -48,6 +49,7 @@ def _row_text(header: str, row: str) -> str:
 def _entry(path: str, lines: list[str], block: Block, section: Section, day: date | None) -> Entry:
     own = lines[block.start : block.stop]
     source, meta = split_comments(_bullet_source(own) if block.kind == "bullet" else "\n".join(own))
+    meta = in_full(path, meta)
     text, marked = split_marks(source)
     speaker = time = None
     if block.kind == "code":

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from datetime import date
 from typing import TYPE_CHECKING
 
 from nightdesk.cli.call import Call, Commands
+from nightdesk.errors import UsageError
+from nightdesk.stopping import Stopped
 
 if TYPE_CHECKING:
     from nightdesk.sleep.report import SleepReport
@@ -16,7 +19,10 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
-    commands.add("garden", "Move what lasts from the logs into MEMORY.md", garden)
+    parser = commands.add("garden", "Move what lasts from the logs into MEMORY.md", garden)
+    parser.add_argument("--again", action="store_true", help="reread old logs, and offer what is found in `review`")
+    parser.add_argument("--since", metavar="DAY", help="with --again: the first day to read, as YYYY-MM-DD")
+    parser.add_argument("--until", metavar="DAY", help="with --again: the last day to read")
     parser = commands.add("sleep", "Consolidate memory now", sleep)
     parser.add_argument("--quick", action="store_true", help="only the quick pass")
     parser = commands.add(
@@ -45,6 +51,10 @@ def register(commands: Commands) -> None:
 def garden(call: Call) -> None:
     from nightdesk.sleep import gardener
 
+    if call.args.again:
+        return _garden_again(call)
+    if call.args.since or call.args.until:
+        raise UsageError("--since and --until bound a rereading of old logs. Add --again.")
     report = latest = gardener.garden(call.desk)
     commits = [report.commit]
     while latest.left and latest.commit:
@@ -52,7 +62,35 @@ def garden(call: Call) -> None:
         commits.append(latest.commit)
         report.counts.update(latest.counts)
         report.commit = latest.commit or report.commit
-    _report(call, report, commits)
+    return _report(call, report, commits)
+
+
+def _garden_again(call: Call) -> None:
+    from nightdesk.notices import warn
+    from nightdesk.sleep.again import garden_again
+
+    since, until, token = _day("--since", call.args.since), _day("--until", call.args.until), call.stop_token
+    if since and until and since > until:
+        raise UsageError(f"--since {since} is after --until {until}. Swap them.")
+    try:
+        report = garden_again(call.desk, since, until, lambda: bool(token and token.is_stopped))
+        if token:
+            token.check()
+    except (KeyboardInterrupt, Stopped):
+        warn("What was found so far is in `nightdesk review`. The same command goes on from here.")
+        raise
+    if report.counts["offered"] or report.counts["rewordings"]:
+        report.remarks.append("`nightdesk review` shows them, and `nightdesk review --accept offered` takes them all.")
+    else:
+        report.remarks.append("There is nothing new to offer.")
+    _report(call, report, [])
+
+
+def _day(flag: str, given: str | None) -> date | None:
+    try:
+        return date.fromisoformat(given) if given else None
+    except ValueError:
+        raise UsageError(f"{flag} {given!r} is not a day. Write it as YYYY-MM-DD, such as 2026-03-01.") from None
 
 
 def sleep(call: Call) -> None:

@@ -36,8 +36,8 @@ export function tabs(label, choices) {
 
 export function toast(text, { tone = "plain", undo } = {}) {
   const takeBack = async () => {
-    await post("changes/undo", { commit: undo });
-    toast("Undone.");
+    const { effects } = await post("changes/undo", { commit: undo });
+    toast(["Undone.", ...effects].join("\n"));
     refresh();
   };
   const node = h(`div.toast.${tone}`, h("p", withCode(text)), undo && button("Undo", takeBack));

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { button, check, empty, heading, paged, refresh, reword, section, tabs, tag, to, toast, unfolding, withCode } from "../parts.js";
 import { count, moment, sentence } from "../words.js";
 
-const SIGNS = { added: "+", retired: "- ", question: "+-", conflict: "  " };
+const SIGNS = { added: "+", offered: "+", retired: "-", question: "+-", conflict: "" };
 
 export async function render({ all, path, commit }) {
   if (commit) {
@@ -18,7 +18,9 @@ export async function render({ all, path, commit }) {
   return [
     heading("Changes", "It tends its memory at night. You have the last word."),
     tabs("Which changes", [["The night", "#changes", !all], ["Everything", to("changes", { all: true }), Boolean(all)]]),
-    !all && section(first.total ? `To review (${first.total})` : "To review", await paged("changes/waiting", {}, proposal, { first, none, list: h("ul.cards") })),
+    !all && section(first.total ? `To review (${first.total})` : "To review",
+      first.offered > 1 && h("div.actions", button(`Accept all ${first.offered} offers`, () => send("offered", "accept"), "good")),
+      await paged("changes/waiting", {}, proposal, { first, none, list: h("ul.cards") })),
     all ? history : section("What it did", history),
   ];
 }
@@ -31,22 +33,23 @@ function line({ sign, text, comment, same_words: sameWords }) {
     h("span", meaning && h("span.unseen", meaning), text.replace(/^(\s*)- /, "$1• ") || " ", comment && h("span.bookkeeping", ` ${comment}`)));
 }
 
+async function send(key, verdict, text) {
+  const { commit, effects } = await post("changes/decide", { key, verdict, text });
+  toast(effects.join("\n") || "Noted. No fact was changed.", { undo: effects.length > 0 && commit });
+  refresh();
+}
+
 function proposal(item) {
-  const decide = (verdict) => async (text) => {
-    const { commit } = await post("changes/decide", { key: item.key, verdict, text });
-    const done = { accept: "Accepted.", reject: "Rejected.", edit: "Reworded." }[verdict];
-    toast(done, { undo: (verdict !== "accept" || item.kind === "question") && commit });
-    refresh();
-  };
+  const decide = (verdict) => (text) => send(item.key, verdict, text);
   const choice = (verdict, kind) =>
-    button([sentence(verdict), item.kind !== "added" && h("small", item[verdict])], decide(verdict), kind, { title: sentence(item[verdict]) });
+    button([sentence(verdict), (item.kind !== "added" || item.texts.length > 1) && h("small", item[verdict])], decide(verdict), kind, { title: sentence(item[verdict]) });
   const actions = h("div.actions",
     choice("accept", "good"),
     choice("reject", "plain"),
     item.can_be_edited && button("Reword", () => reword(actions, item.texts[0], decide("edit")), "quiet"),
-    item.entries.slice(0, 1).map(({ path, ref }) => h("a.button.quiet", { href: to("trace", { path, ref }) }, "Why?")));
+    item.kind !== "offered" && item.entries.slice(0, 1).map(({ path, ref }) => h("a.button.quiet", { href: to("trace", { path, ref }) }, "Why?")));
   return h("li.card.proposal", h("p.meta", item.title),
-    h("div.diff.wordy", item.texts.map((text, n) => line({ sign: SIGNS[item.kind][n], text }))), actions);
+    h("div.diff.wordy", item.texts.map((text, n) => line({ sign: SIGNS[item.kind][n] ?? " ", text }))), actions);
 }
 
 function commits(values) {
@@ -59,8 +62,8 @@ function commits(values) {
 
 function undoButton(commit) {
   return button("Undo this change", async () => {
-    const made = (await post("changes/undo", { commit: commit.id })).commit;
-    toast(made ? `Undid: ${commit.subject}` : "There was nothing left to undo.", { undo: made });
+    const { commit: made, effects } = await post("changes/undo", { commit: commit.id });
+    toast(made ? [`Undid: ${commit.subject}`, ...effects].join("\n") : "There was nothing left to undo.", { undo: made });
     refresh();
   });
 }
