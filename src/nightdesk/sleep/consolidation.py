@@ -11,7 +11,7 @@ from nightdesk.memory.strength import CORE
 from nightdesk.privacy.labels import Origin, origin_of
 from nightdesk.sleep.change.compare import Relation, may_concern, repeats
 from nightdesk.sleep.fact_editor import FactEditor, checksum, is_ours
-from nightdesk.sleep.filing import file_candidate, relation
+from nightdesk.sleep.filing import file_candidate, relation, retire
 from nightdesk.sleep.gardener import candidates
 from nightdesk.sleep.recent_lines import RecentLines
 from nightdesk.store.documents import Entry
@@ -42,7 +42,7 @@ def merge(editor: FactEditor) -> None:
             similarity = editor.similarity(other.text, keeper.text)
             if (
                 similarity >= floor
-                and repeats(said, editor.statement(keeper.text), similarity)
+                and repeats(said, editor.statement(keeper.text))
                 and (kept := editor.fact(keeper.ref))
             ):
                 editor.absorb(kept, editor.fact(other.ref) or other)
@@ -90,7 +90,7 @@ def find_contradictions(editor: FactEditor) -> None:
                 return
             found = relation(editor, new.text, old)
             if found is Relation.REPLACES and origin_of(new) is Origin.OWNER and not editor.was_brought_back(old):
-                editor.supersede(old, new.ref, new.date)
+                retire(editor, old, new)
             elif found in (Relation.REPLACES, Relation.UNSURE) and not editor.was_brought_back(old):
                 editor.ask(new.ref, old.ref)
         editor.decisions.add(editor.change, "checked", fact.ref, checksum(fact.text))

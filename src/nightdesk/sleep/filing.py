@@ -1,6 +1,6 @@
 """Files one picked statement in MEMORY.md as a repeat, a new fact or a replacement, or drops it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nightdesk.language.statements import names
 from nightdesk.language.words import negations
@@ -10,7 +10,8 @@ from nightdesk.memory.facts import NEWS, add_fact
 from nightdesk.privacy.labels import Labelled, Origin, origin_of
 from nightdesk.sleep.archive import bring_back
 from nightdesk.sleep.change import cues
-from nightdesk.sleep.change.compare import Relation, Statement, compare, may_concern, repeats
+from nightdesk.sleep.change.compare import Relation, Statement, may_concern, repeats, rewords
+from nightdesk.sleep.change.outcome import Outcome, outcome, says_it_all
 from nightdesk.sleep.fact_editor import FactEditor, checksum, is_ours
 from nightdesk.sleep.headings import headings_for
 from nightdesk.sleep.importance import importance
@@ -46,7 +47,9 @@ def file_candidate(editor: FactEditor, candidate: FactCandidate) -> None:
         if line.ref not in fact.sources and may_concern(editor.statement(text), editor.statement(fact.text))
     ]
     later = [fact for fact in earlier if fact.date and line.date and fact.date > line.date]
-    relations = {old: relation(editor, text, old, line.text) for old in earlier if old not in later}
+    relations = _unless_unclear(
+        editor, {old: relation(editor, text, old, line.text) for old in earlier if old not in later}
+    )
     relations |= {old: Relation.REPLACES for old in editor.facts if old.ref == candidate.replaces}
     replaced, doubted = (
         next((old for old, found in relations.items() if found is wanted), None)
@@ -57,27 +60,26 @@ def file_candidate(editor: FactEditor, candidate: FactCandidate) -> None:
     if not sure and not (contests and cues.says_changed(text)):
         return
     same_place = replaced and replaced.headings not in ((), (FALLBACK,)) and replaced.headings
+    amended = replaced and not candidate.pick.expires and _outcome(editor, text, replaced, line.text).amended
+    in_old_words = amended and says_it_all(editor.statement(amended), editor.statement(text))
     ref = _add(
         editor,
-        candidate,
+        replace(candidate, pick=replace(candidate.pick, text=amended)) if amended and in_old_words else candidate,
         same_place or _headings(editor, candidate),
         not replaced and _tells_of_a_change(editor.statement(text)),
+        replaced if in_old_words else None,
     )
     for newer in later:
-        outdated = (
-            compare(editor.statement(newer.text), editor.statement(text), editor.similarity(newer.text, text))
-            is Relation.REPLACES
-        )
-        if outdated and (added := editor.fact(ref)):
-            editor.supersede(added, newer.ref, newer.date)
+        if (added := editor.fact(ref)) and _outcome(editor, newer.text, added).relation is Relation.REPLACES:
+            retire(editor, added, newer)
             return
     if not candidate.pick.expires:
-        _settle_older(editor, ref, relations)
+        _settle_older(editor, ref, relations, candidate)
 
 
 def relation(editor: FactEditor, text: str, old: Entry, message: str = "") -> Relation:
     """What the owner's newer words do to a fact. They outrank an outside claim, and never a hand-written note."""
-    found = compare(editor.statement(text), editor.statement(old.text), editor.similarity(text, old.text), message)
+    found = _outcome(editor, text, old, message).relation
     if found is Relation.UNSURE and origin_of(old) is not Origin.OWNER:
         found = Relation.REPLACES
     return Relation.UNSURE if found is Relation.REPLACES and not is_ours(old) else found
@@ -89,12 +91,60 @@ def _headings(editor: FactEditor, candidate: FactCandidate) -> tuple[str, ...]:
     return (candidate.heading,) if candidate.heading and found[0] in HEADINGS else found
 
 
+def retire(editor: FactEditor, old: Entry, new: Entry, said: str = "", message: str = "") -> None:
+    """Archives `old` for `new`, and files again what else it said. `said` is `new` as the owner put it."""
+    found = _outcome(editor, said or new.text, old, message)
+    editor.supersede(old, new.ref, new.date)
+    if editor.fact(old.ref):
+        return
+    private = editor.desk.classifier.judge_entry(old).private
+    for text in filter(None, (*found.kept, found.amended)):
+        if _duplicate(editor, text, editor.facts) or _duplicate(editor, text, editor.rejected):
+            continue
+        mixed = text == found.amended
+        rest = Labelled(
+            text,
+            private or (mixed and editor.desk.classifier.judge_entry(new).private),
+            origin_of(old),
+            (*new.sources, old.ref) if mixed else old.sources,
+        )
+        meta = {"since": new.date if mixed else old.date, "sum": checksum(text)}
+        ref = add_fact(editor.change, rest, headings_for(text, editor.facts, editor.head), old.importance, meta)
+        editor.report.record(editor.change, "added", f"{ref} from {old.ref}")
+
+
+def _outcome(editor: FactEditor, text: str, old: Entry, message: str = "") -> Outcome:
+    return outcome(editor.statement(text), editor.statement(old.text), message)
+
+
+def _unless_unclear(editor: FactEditor, relations: dict[Entry, Relation]) -> dict[Entry, Relation]:
+    """ "My sister moved" does not say which of two sisters, nor "the meeting moved" which of two meetings."""
+    replaced = [editor.statement(old.text) for old, found in relations.items() if found is Relation.REPLACES]
+    unclear = (
+        len(replaced) > _MAX_REPLACED
+        or len({old.subject.name for old in replaced} - {""}) > 1
+        or sum(bool(old.figures and not old.slots) for old in replaced) > 1
+    )
+    return {old: Relation.UNSURE if unclear and one is Relation.REPLACES else one for old, one in relations.items()}
+
+
 def _duplicate(editor: FactEditor, text: str, among: list[Entry]) -> Entry | None:
     new = editor.statement(text)
-    near = (entry for entry in among if new.terms <= editor.statement(entry.text).terms)
-    return next(
-        (entry for entry in near if repeats(new, editor.statement(entry.text), editor.similarity(text, entry.text))),
-        None,
+    return next((entry for entry in among if _is_told_by(new, editor.statement(entry.text))), None)
+
+
+def _is_told_by(new: Statement, old: Statement) -> bool:
+    """Also "it has moved to Thursdays", of a fact that already says Thursday."""
+    if new.terms <= old.terms:
+        return repeats(new, old)
+    return (
+        says_it_all(old, new)
+        and {figure.value for figure in new.figures} <= {figure.value for figure in old.figures}
+        and len(new.figures) == len({figure.kind for figure in new.figures})
+        and cues.says_switched(new.text)
+        and not (
+            new.ended or negations(new.text) or negations(old.text) or new.subject.relation != old.subject.relation
+        )
     )
 
 
@@ -159,9 +209,17 @@ def _tells_of_a_change(said: Statement) -> bool:
     return bool(news) and not (cues.is_not_yet(text) or cues.is_one_off(text) or cues.says_in_addition(text))
 
 
-def _add(editor: FactEditor, candidate: FactCandidate, headings: tuple[str, ...], tells_of_a_change: bool) -> str:
+def _add(
+    editor: FactEditor,
+    candidate: FactCandidate,
+    headings: tuple[str, ...],
+    tells_of_a_change: bool,
+    amends: Entry | None,
+) -> str:
+    """`amends` is the fact whose wording it has taken over."""
     line, pick, classifier = candidate.line, candidate.pick, editor.desk.classifier
     private = classifier.judge_entry(line).private or (line.marked is None and classifier.judge(pick.text).private)
+    private = private or bool(amends and classifier.judge_entry(amends).private)
     meta = {
         "since": line.date,
         "until": pick.expires,
@@ -170,7 +228,7 @@ def _add(editor: FactEditor, candidate: FactCandidate, headings: tuple[str, ...]
     }
     ref = add_fact(
         editor.change,
-        Labelled(pick.text, private, Origin.OWNER, (line.ref,)),
+        Labelled(pick.text, private, Origin.OWNER, (line.ref, amends.ref) if amends else (line.ref,)),
         headings,
         importance(pick, editor.head),
         meta,
@@ -179,18 +237,14 @@ def _add(editor: FactEditor, candidate: FactCandidate, headings: tuple[str, ...]
     return ref
 
 
-def _settle_older(editor: FactEditor, ref: str, relations: dict[Entry, Relation]) -> None:
-    replaced = [old for old, found in relations.items() if found is Relation.REPLACES]
-    # "My sister moved" does not say which of two sisters.
-    unclear = (
-        len(replaced) > _MAX_REPLACED or len({editor.statement(old.text).subject.name for old in replaced} - {""}) > 1
-    )
+def _settle_older(editor: FactEditor, ref: str, relations: dict[Entry, Relation], candidate: FactCandidate) -> None:
     for old, found in relations.items():
         if not (new := editor.fact(ref)):
             return
-        if found is Relation.REPLACES and not unclear:
-            editor.supersede(old, ref, new.date)
-        elif found in (Relation.REPLACES, Relation.UNSURE):
+        same = _duplicate(editor, old.text, [new]) or rewords(editor.statement(new.text), editor.statement(old.text))
+        if found is Relation.REPLACES:
+            retire(editor, old, new, candidate.pick.text, candidate.line.text)
+        elif found is Relation.UNSURE:
             editor.ask(ref, old.ref)
-        elif is_ours(old) and not editor.was_brought_back(old) and _duplicate(editor, old.text, [new]):
+        elif same and is_ours(old) and not editor.was_brought_back(old):
             editor.absorb(new, old)

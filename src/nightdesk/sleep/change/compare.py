@@ -5,29 +5,30 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from nightdesk.language.dates import MONTH, WEEKDAY
+from nightdesk.language.dates import WEEKDAY
+from nightdesk.language.languages import ENGLISH
 from nightdesk.language.statements import names, statement_words, term_of, terms
 from nightdesk.language.text import plain
 from nightdesk.language.words import negations
-from nightdesk.memory.vocabulary import COMPANION, DIET, KIN, PET
+from nightdesk.memory.vocabulary import DIET
 from nightdesk.sleep.change import cues
+from nightdesk.sleep.change.figures import Figure, changes, figures_in, without_figures
+from nightdesk.sleep.change.parts import SOMEONE
 from nightdesk.sleep.change.slots import SHARED, WEIGHTY, Subject, attribute_of, names_a_partner, slots_of, subject_of
 from nightdesk.sleep.head.prediction import Head, Prediction
 
-_WHEN = re.compile(rf"\b(?:{WEEKDAY})|\b\d{{1,2}}(?::\d\d|(?= ?[ap]m))|(?<=\bat )\d{{1,2}}\b|\bnoon\b", re.I)
 _DATED = re.compile(rf"(?: on)? ?(?:(?:{WEEKDAY}) )?\b\d{{1,2}} [A-Z][a-z]+ \d{{4}}", re.I)
 _SAME_FRAME = 0.55
+_REWORDED = 0.75
 _DISLIKE = re.compile(
     r"\b(?:hates?|dislikes?|loathes?|can'?t stand|(?:don'?t|do not|doesn'?t) (?:like|enjoy)|not a fan|gone off)\b", re.I
 )
 _LIKE = re.compile(r"\b(?:loves?|likes?|enjoys?|adores?|big fan)\b", re.I)
-_FIGURE = re.compile(rf"\b\d+ ?mg\b|\b\d{{1,2}}(?:st|nd|rd|th)? (?:of )?(?:{MONTH})|\b(?:{MONTH}) \d{{1,2}}\b", re.I)
-_SEVERAL = re.compile(rf"\b(?:{KIN}|{COMPANION}|{PET})\b", re.I)
+_SEVERAL = re.compile(rf"\b{SOMEONE}\b", re.I)
+_IS_THE_ONE = re.compile(r"(?:the|my|our) [\w' :-]+?(?: is| are|'s) ", re.I)
 _FEELING = terms("like hate stand fan big off")
-_TIMETABLE = terms(
-    "every each week weekly morning afternoon evening night pm am class lesson session practice meeting moved changed new "
-    "time start starts usually always instead other first last month club team work group take play"
-)
+_NO_MATTER = terms(" ".join(ENGLISH.words("changing", "routine")))
+_GATHERINGS = terms(" ".join(ENGLISH.words("gatherings")))
 _COMMON = terms(
     "live work drive use new moved switched changed started joined bought job car phone laptop flat house home place gym "
     "doctor dentist manager week year month last finally officially eat"
@@ -98,12 +99,26 @@ class Statement:
         return (specific or terms(undated) - _COMMON - self.attribute - {self.subject.relation}) & self.held
 
     @cached_property
-    def times(self) -> frozenset[str]:
-        return frozenset(found.lower() for found in _WHEN.findall(_DATED.sub("", self.text)))
+    def figures(self) -> list[Figure]:
+        return figures_in(self.text)
+
+    @cached_property
+    def matter(self) -> frozenset[str]:
+        """What it is about, without its figures and its word of a change."""
+        return terms(without_figures(self.text)) - _NO_MATTER
+
+    @cached_property
+    def gist(self) -> frozenset[str]:
+        """Its matter without a remark after the figures, as in "on Fridays now, as the hall is booked"."""
+        end = self.text.find(", ", self.figures[-1].end) if self.figures else -1
+        return self.matter & terms(self.text[:end]) or self.matter if end > 0 else self.matter
 
     @cached_property
     def liking(self) -> int:
         return -1 if _DISLIKE.search(self.text) else 1 if _LIKE.search(self.text) else 0
+
+    def similarity(self, other: "Statement") -> float:
+        return float(self.head.vector(self.text) @ self.head.vector(other.text))
 
 
 def statement(text: str, head: Head) -> Statement:
@@ -117,27 +132,43 @@ def may_concern(new: Statement, old: Statement) -> bool:
     return cues.tells_of_a_swap(new.text) and bool(names(new.text) and names(old.text))
 
 
-def repeats(new: Statement, old: Statement, similarity: float) -> bool:
+def repeats(new: Statement, old: Statement) -> bool:
     """All that `new` says, `old` says too."""
     return (
         bool(new.terms)
-        and (similarity >= 0.6 or new.terms == old.terms)
         and bool(new.ended) <= bool(old.ended)
         and new.terms <= old.held | frozenset().union(*new.ended)
         and new.terms <= old.terms
         and bool(negations(new.text)) == bool(negations(old.text))
-        and new.subject.may_be(old.subject)
+        and (new.subject.may_be(old.subject) or (new.terms == old.terms and Subject() in (new.subject, old.subject)))
         and _shared_order(new, old)
+        and (new.terms == old.terms or new.similarity(old) >= 0.6)
     )
 
 
-def compare(new: Statement, old: Statement, similarity: float, message: str = "") -> Relation:
+def rewords(new: Statement, old: Statement) -> bool:
+    """The same of the same name, but for one word: "I work at Norvik" and "I'm employed by Norvik"."""
+    one_matter = new.slots & old.slots or (names_a_partner(new.text) and names_a_partner(old.text))
+    return (
+        bool(one_matter and names(new.text))
+        and names(new.text) == names(old.text)
+        and len(new.terms - old.terms) == len(old.terms - new.terms) == 1
+        and [figure.value for figure in new.figures] == [figure.value for figure in old.figures]
+        and not (new.ended or old.ended or negations(new.text) or negations(old.text) or cues.is_not_yet(new.text))
+        and (new.subject.may_be(old.subject) or not new.slots & old.slots)
+        and new.similarity(old) >= _REWORDED
+    )
+
+
+def compare(new: Statement, old: Statement, message: str = "") -> Relation:
     """`message` is all that the owner wrote around the new statement, where a cue may stand."""
-    if repeats(new, old, similarity):
+    if repeats(new, old):
         return Relation.REPEATS
     if cues.is_history(old.text) or cues.is_one_off(message or new.text):
         return Relation.APART
-    relation = _about_a_partner(new, old)
+    if (by_figures := _by_figures(new, old, message)) is not None:
+        return by_figures
+    relation, similarity = _about_a_partner(new, old), new.similarity(old)
     if relation is Relation.APART and _renames(new, old):
         return Relation.UNSURE
     if relation is Relation.APART and _same_subject(new, old):
@@ -156,6 +187,78 @@ def compare(new: Statement, old: Statement, similarity: float, message: str = ""
     return Relation.UNSURE if relation is Relation.REPLACES and doubt else relation
 
 
+def on_one_matter(new: Statement, old: Statement) -> bool:
+    """All that one is about, the other is too. "Pottery" is "the pottery class", but a class is no meeting."""
+    one, other = new.gist, old.gist
+    if not (one & _GATHERINGS and other & _GATHERINGS):
+        one, other = one - _GATHERINGS, other - _GATHERINGS
+    return bool(one & other) and (one <= other or other <= one)
+
+
+def _by_figures(new: Statement, old: Statement, message: str) -> Relation | None:
+    """Another day, time, price or count in an otherwise like statement. None if that is not what sets them apart."""
+    shared = new.gist & old.gist
+    if not (shared and new.figures and old.figures and _may_share_figures(new, old)):
+        return None
+    if _is_denied(new) != _is_denied(old) and on_one_matter(new, old):
+        return _by_denied_days(new, old)
+    if (changed := changes(new.figures, old.figures)) == {}:
+        return None
+    kinds = {figure.kind for figure in changed or old.figures}
+    told, switched = cues.says_changed(new.text) or cues.says_changed(message), cues.says_switched(new.text)
+    if kinds == {"date"} and not cues.tells_of_a_swap(new.text):
+        return None  # two events, each with its date
+    if cues.says_in_addition(new.text) or (cues.is_history(new.text) and not new.ended):
+        return Relation.APART
+    if not on_one_matter(new, old):
+        if "number" in kinds or kinds == {"part"}:
+            return Relation.UNSURE if switched and not new.slots & old.slots else None
+        return Relation.UNSURE if told and shared - _GATHERINGS - _persons(old) else None
+    if "number" in kinds and not _counts_the_same(new, old, changed or {}):
+        return None
+    # What "the meeting is" has one value, but one may swim on several days and have several sons.
+    if "day" in kinds and re.match(r"(?:i|we)\b", new.text, re.I) and not switched:
+        told = cues.says_nowadays(new.text) and old.gist - _GATHERINGS <= new.gist
+    elif new.gist == old.gist and _IS_THE_ONE.match(new.text) and not _SEVERAL.search(new.text):
+        told = True
+    vague = new.gist - shared and not shared - _GATHERINGS  # "the meeting", and then "the budget meeting"
+    doubt = vague or ("number" in kinds and len(kinds) > 1) or cues.is_not_yet(new.text)
+    return Relation.REPLACES if changed and told and not doubt else Relation.UNSURE
+
+
+def _is_denied(said: Statement) -> bool:
+    """In "on Thursday, not Tuesday" it is only the old day that is."""
+    return bool(
+        negations(said.text.partition(", not ")[0]) or re.search(r"\b(?:stopped|quit|g[ai]ven? up)\b", said.text)
+    )
+
+
+def _by_denied_days(new: Statement, old: Statement) -> Relation | None:
+    """No more swimming on Fridays leaves Tuesdays as they were."""
+    now, was = ({figure.value for figure in side.figures if figure.kind == "day"} for side in (new, old))
+    if not now or was <= now:
+        return None
+    return Relation.UNSURE if now & was else Relation.APART
+
+
+def _may_share_figures(new: Statement, old: Statement) -> bool:
+    """ "Choir has moved" and "Freya is 8" may be about anyone's choir and anyone's Freya."""
+    if new.subject.may_be(old.subject) or terms(old.subject.name) & new.terms:
+        return True
+    speaks_for_someone = new.subject.relation or re.search(r"\b(?:i|my)\b", new.text, re.I)
+    return not speaks_for_someone and terms(new.subject.name) <= old.terms
+
+
+def _counts_the_same(new: Statement, old: Statement, changed: dict[Figure, Figure]) -> bool:
+    if new.matter <= _persons(old):
+        return old.matter - terms("years") <= _persons(old)
+    return new.matter <= old.matter or all(was.unit and was.unit == now.unit for was, now in changed.items())
+
+
+def _persons(said: Statement) -> frozenset[str]:
+    return terms(" ".join((said.subject.name, *_SEVERAL.findall(said.text))))
+
+
 def _renames(new: Statement, old: Statement) -> bool:
     """ "My dog is called Waffle now" may be a new name or a new dog."""
     both_name = all(re.search(r"\bis (?:now |actually )?(?:called|named)\b", side.text) for side in (new, old))
@@ -163,16 +266,8 @@ def _renames(new: Statement, old: Statement) -> bool:
 
 
 def _same_subject(new: Statement, old: Statement) -> bool:
-    """In "Choir has moved" the word that looks like a name is only the activity."""
-    opens_with_activity = any(
-        side.subject.name
-        and not side.subject.relation
-        and terms(side.subject.name) <= other.terms
-        and other.subject == Subject()
-        for side, other in ((new, old), (old, new))
-    )
     leaves = any(terms(old.subject.name) == thing for thing in new.ended)  # "Jules moved out"
-    return new.subject.may_be(old.subject) or leaves or bool(opens_with_activity and new.times and old.times)
+    return new.subject.may_be(old.subject) or leaves
 
 
 def _shared_order(new: Statement, old: Statement) -> bool:
@@ -204,8 +299,8 @@ def _by_ending(new: Statement, old: Statement, similarity: float, message: str) 
             negations(old.text) and not new.slots & old.slots and not old.subject.name
         ):
             continue
-        if thing <= new.times | terms(" ".join(old.times)) and not _same_activity(new, old):
-            continue
+        if not terms(without_figures(" ".join(thing))):
+            continue  # "not Tuesday" ends nothing else that happens on a Tuesday
         if slots_of(new.text) and slots_of(old.text) and not new.slots & old.slots:
             continue
         if new.slots & old.slots or similarity >= 0.3:
@@ -218,8 +313,6 @@ def _competes(new: Statement, old: Statement, similarity: float) -> bool:
     """Both fill the same place, with different things."""
     if cues.is_history(new.text) and not new.ended:
         return False
-    if new.times and old.times and _same_activity(new, old) and similarity >= 0.35:
-        return not old.times <= new.times
     if new.liking * old.liking < 0:
         return bool(new.terms - _FEELING) and (old.terms - _FEELING <= new.terms or new.terms - _FEELING <= old.terms)
     if new.terms == old.terms:
@@ -254,14 +347,11 @@ def _may_compete(new: Statement, old: Statement) -> bool:
 
 
 def _swaps_a_value(new: Statement, old: Statement) -> bool:
-    """For what has no slot: both are about one matter, and a name, a figure or a preference has changed."""
+    """For what has no slot: both are about one matter, and a name or a preference has changed."""
     was = names(old.text)
-    matter = (new.terms & old.terms) - _COMMON - _TIMETABLE - was - terms(" ".join(_SEVERAL.findall(old.text)) + " mg")
+    matter = (new.matter & old.matter) - _COMMON - _GATHERINGS - was - _persons(old)
     if not matter or not cues.says_changed(new.text):
         return False
-    before, after = (set(_FIGURE.findall(_DATED.sub("", side.text))) for side in (old, new))
-    if before and after:
-        return before != after and len(old.terms - _COMMON - matter) <= 4
     if "prefer" in matter:
         return len(matter) > 1 and cues.says_nowadays(new.text) and not old.terms <= new.terms
     # "My photos are in X now" is a swap; "I'm learning French now" need not be.
@@ -275,11 +365,6 @@ def _swaps_a_value(new: Statement, old: Statement) -> bool:
         and not was & new.terms
         and len(old.terms - _COMMON - was - matter) <= 2
     )
-
-
-def _same_activity(new: Statement, old: Statement) -> bool:
-    shared = (new.terms & old.terms) - _TIMETABLE - terms(" ".join(new.times | old.times))
-    return bool(shared - {new.subject.relation} - terms(new.subject.name if new.subject == old.subject else ""))
 
 
 def _is_in_a_list(new: Statement, old: Statement) -> bool:

@@ -9,11 +9,11 @@ from nightdesk.language.words import has_any
 _CHANGED = re.compile(
     r"\b(?:now|nowadays|these days|new|moved|relocated|switch(?:ed|ing)|chang(?:ed|ing)|swapped|replac(?:ed|es|ing)|upgraded|traded|instead"
     r"|any ?more|no longer|started|joined|bought|picked up|got (?:an?|the|myself)|gone|went|became|promoted|transferred|hired|accepted|signed|took over"
-    r"|upped|raised|increased|lowered|reduced|doubled|postponed|renamed|migrated|ported|taken over|registered|found an?|gone off|again|back to|as of|officially|first (?:day|week|night|\w+ at)|replacement|unpacked|induction|onboarding|took delivery|since the move|from here on|henceforth|rescheduled|shifted|pushed|turned|settled|actually|correction|i meant|update|going forward)\b",
+    r"|upped|raised|increased|lowered|reduced|doubled|postponed|renamed|migrated|ported|taken over|registered|found an?|gone off|again|back to|as of|officially|first (?:day|week|night|\w+ at)|replacement|unpacked|induction|onboarding|took delivery|since the move|from here on|henceforth|rescheduled|shifted|pushed|turned|settled|(?:up|down) to|actually|correction|i meant|update|going forward)\b",
     re.I,
 )
 _SWITCHED = re.compile(
-    r"\b(?:switched|swapped|migrated|ported|(?:moved|gone|changed)(?: [\w']+){0,4}? (?:over )?to|(?:took|taken) over|instead)\b",
+    r"\b(?:switched|swapped|migrated|ported|(?:moved|gone|changed|postponed|rescheduled|pushed|raised|lowered)(?: [\w']+){0,4}? (?:over )?to|(?:took|taken) over|instead)\b",
     re.I,
 )
 _ADDS = re.compile(
@@ -21,7 +21,7 @@ _ADDS = re.compile(
     re.I,
 )
 _NOT_YET = re.compile(
-    r"\b(?:will|(?:i|we)'ll|going to|planning|plan to|hoping|want to|saving|(?:'m|'re|am|are|is) (?:moving|relocating|buying))\b",
+    r"\b(?:will|(?:i|we)'ll|going to|plan(?:ning)? (?:to|on)|hoping|want to|saving|(?:'m|'re|am|are|is) (?:moving|relocating|buying))\b",
     re.I,
 )
 _ONE_OFF = re.compile(
