@@ -28,7 +28,9 @@ def topic_of(text: str, head: Head) -> str:
     by_slot = [topic for topic, slots in _SLOTS_UNDER.items() if said.slots.intersection(slots)]
     if said.subject.name and not said.subject.relation and (by_slot or worded == FALLBACK):
         return "People"
-    return by_slot[0] if by_slot and said.subject == Subject() and worded not in {*_KINDS, *by_slot} else worded
+    if by_slot and said.subject == Subject() and worded not in {*_KINDS, *by_slot}:
+        return by_slot[0]
+    return (head.topic(text) or FALLBACK) if worded == FALLBACK and not said.slots & {"name", "age"} else worded
 
 
 def headings_for(text: str, facts: Sequence[Entry], head: Head) -> tuple[str, ...]:

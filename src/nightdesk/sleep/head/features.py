@@ -15,12 +15,11 @@ from nightdesk.sleep.change.cues import ended_things
 from nightdesk.sleep.change.slots import slots_of
 
 _BUCKETS = 8192
-_OPENING_WEIGHT = np.float32(0.7)
+_EDGE_WEIGHT = np.float32(0.7)
 _CLASSES = {
     "kin": f"{vocabulary.KIN}|{vocabulary.COMPANION}",
     "pet": vocabulary.PET,
     "role": vocabulary.ROLE,
-    "product": f"{vocabulary.CAR}|{vocabulary.PHONE}|{vocabulary.COMPUTER}",
     "diet": vocabulary.DIET,
     "weekday": WEEKDAY,
     "month": MONTH,
@@ -34,23 +33,17 @@ _SIGNS = {
     "long": r"since|for (?:\w+ ){1,2}(?:years|months)|years|all my life|for good|permanently|these days|from now on|going forward|any ?more|no longer",
     "rule": r"always|never|ever|only|prefer|rather|favou?rite|can'?t (?:stand|bear|eat|have)|don'?t (?:eat|drink|like|use|own|do)",
     "moment": r"today|tonight|currently|right now|at the moment|this (?:morning|afternoon|evening)|last night|earlier|atm|rn|all (?:day|morning|afternoon)|minutes?|an hour|already|again|still|a bit|just (?:had|ate|got|saw|made|woke|came|sat)",
-    "state": r"tired|exhausted|knackered|shattered|sleepy|weary|drained|hungry|starving|peckish|bored|cold|freezing|boiling|sore|achy|headache|hungover|stressed|annoyed|grumpy|late|stuck|waiting|feel(?:ing)?|mood|nap|rain(?:ing)?|snow(?:ing)?|weather|traffic|queue|lunch",
-    "wink": r"basically|practically|literally|certified|professional(?:ly)?|obviously|clearly|secret(?:ly)?|forever|lol|lmao|haha|at this point|send help|hereby|as \w+ as|gonna|shall",
-    "fantasy": r"king|queen|emperor|empress|lord|duke|duchess|pope|president|ceo|wizard|witch|dragon|vampire|zombie|ninja|pirate|unicorn|superhero|batman|astronaut|mars|moon|antarctica|hermit|monk|circus|cave|island|castle|yacht|[mb]illion\w*|lottery|olympics?|nobel|medal|goblin|gremlin|potato|sloth|raccoons?|goats?|ghost|aliens?|soul|throne|world'?s?",
-    "gripe": rf"{vocabulary.GRIPE}|caffeine|snacks?|naps?|napping|procrastinat\w+|overthinking|sofa|couch|duvet|fridge|on hold",
     "named": r"called|named|name is|call me|birthday|anniversary|born|turn(?:s|ed) \w+",
     "resolve": r"decided|decision|promised|agreed|committed|signed up|booked|enrolled|accepted|settled on|chose|lesson|learn(?:ed|t)|note to self|realised|realized",
-    "achieved": r"passed|graduated|published|promoted|engaged|married|divorced?|my first|our first|paid off|adopted|qualified",
-    "body": r"allerg\w+|intoleran\w+|diagnosed|\d+ ?mg|medication|prescri\w+|\w{4,}(?:ine|pril|olol|statin|formin|pram|sartan|cillin|itis|emia)",
     "pointing": r"this|that|these|it|you|your|here|there",
 }
 _SIGN_OF = {name: re.compile(rf"\b(?:{words})\b", re.I) for name, words in _SIGNS.items()}
 
 
 def meaning(text: str, encoder: Encoder) -> Vector:
-    """The sentence's vector and its first word's. That word has seen the whole sentence, and shows its tense and tone."""
+    """The sentence's vector, its first word's and its end's. Those have seen the whole, and show its tense and tone."""
     tokens = encoder.tokens(text)[0]
-    return unit(np.concatenate([unit(tokens.mean(axis=0)), _OPENING_WEIGHT * unit(tokens[1])]))
+    return unit(np.concatenate([unit(tokens.mean(axis=0)), *(_EDGE_WEIGHT * unit(tokens[at]) for at in (1, -1))]))
 
 
 def wording(text: str) -> Vector:

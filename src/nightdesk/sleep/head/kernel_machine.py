@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from nightdesk.embedding.encoder import Vector
 
+_STEPS = 127
+
 
 def likeness(meaning: Vector, wording: Vector) -> Vector:
     """From the two cosines; 1 for the very same text."""
-    return np.exp(1.2 * (meaning - 1) + 0.8 * (wording - 1))
+    return np.exp(1.8 * (meaning - 1) + 0.6 * (wording - 1))
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class KernelMachine:
     votes: Vector  # examples x labels
     biases: Vector
     axes: Vector  # meanings are stored along their main axes, which keeps the file small
-    meanings: Vector
+    meanings: Vector  # and in whole steps
     # The examples' wordings, as a sparse matrix by rows.
     starts: NDArray[np.int32]
     buckets: NDArray[np.uint16]
@@ -30,10 +32,12 @@ class KernelMachine:
     @classmethod
     def load(cls, path: Path) -> "KernelMachine":
         with np.load(path) as saved:
-            return cls(**{name: _as(np.float32, saved[name]) for name in saved.files})
+            parts = {name: _as(np.float32, saved[name]) for name in saved.files}
+        return cls(**parts | {"meanings": parts["meanings"] / np.float32(_STEPS)})
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, **{part.name: _as(np.float16, getattr(self, part.name)) for part in fields(self)})
+        parts = {part.name: _as(np.float16, getattr(self, part.name)) for part in fields(self)}
+        np.savez_compressed(path, **parts | {"meanings": np.round(self.meanings * _STEPS).astype(np.int8)})
 
     def margins(self, meaning: Vector, wording: Vector) -> dict[str, float]:
         """Above 0, the label applies; from 1, clearly so."""

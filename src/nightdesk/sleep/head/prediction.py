@@ -12,11 +12,14 @@ from nightdesk.sleep.head.features import meaning, wording
 from nightdesk.sleep.head.kernel_machine import KernelMachine
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
-LASTING = "lasting"
+LASTING, NAME, REMARK = "lasting", "is name", "is remark"
+TOPIC = "under "
 _STEEPNESS = 3
 # A slot has few examples against many, so its margins run low.
 _SLOT_FROM = -0.45
 _HINT_FROM = -0.7
+_TOPIC_FROM = -0.5
+_REMARK_FROM = 0.1
 
 
 @dataclass(frozen=True)
@@ -44,14 +47,42 @@ class Head:
     def predict(self, text: str) -> Prediction:
         return _predict(text, self.encoder)
 
+    def is_a_name(self, words: str) -> float:
+        """Above 0 if "I'm WORDS" gives a name sooner than a mood, a trade or a nationality. Capitals are not looked at."""
+        return _margins(as_introduction(words), self.encoder)[NAME]
+
+    def is_a_remark(self, words: str) -> bool:
+        """Whether words beside a fact only comment on it ("so relieved"), and add no detail ("top floor")."""
+        return _margins(words.lower(), self.encoder)[REMARK] > _REMARK_FROM
+
+    def topic(self, text: str) -> str | None:
+        """The heading that the statement resembles most, if any."""
+        margins = _margins(text.rstrip("."), self.encoder)
+        best = max((label for label in margins if label.startswith(TOPIC)), key=margins.__getitem__)
+        return best.removeprefix(TOPIC) if margins[best] >= _TOPIC_FROM else None
+
     def vector(self, text: str) -> Vector:
         return _embed(text, self.encoder)
 
 
+def as_introduction(words: str) -> str:
+    return f"i'm {words.lower()}"
+
+
+@lru_cache(maxsize=4096)
+def _margins(text: str, encoder: Encoder) -> dict[str, float]:
+    return _machine().margins(meaning(text, encoder), wording(text))
+
+
 @lru_cache(maxsize=4096)
 def _predict(text: str, encoder: Encoder) -> Prediction:
-    margins = _machine().margins(meaning(text, encoder), wording(text))
-    lasting = 1 / (1 + math.exp(-_STEEPNESS * margins.pop(LASTING)))
+    every = _margins(text, encoder)
+    lasting = 1 / (1 + math.exp(-_STEEPNESS * every[LASTING]))
+    margins = {
+        label: margin
+        for label, margin in every.items()
+        if label not in (LASTING, NAME, REMARK) and not label.startswith(TOPIC)
+    }
     slot = max(margins, key=margins.__getitem__)
     best = margins[slot]
     ruled_out = frozenset(other for other, margin in margins.items() if best >= 0 and margin < _SLOT_FROM)

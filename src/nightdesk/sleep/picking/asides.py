@@ -42,7 +42,7 @@ _ASIDES = [
             "I have a {what}",
         ),
         (
-            rf"(?:^|, )(?:as|being) (?P<what>an? (?:{DIET}|[\w -]{{3,30}}?))(?=,| (?:i|what|how|which|should|can)\b)(?<!result)(?<!rule)(?<!joke)",
+            rf"(?:^|, )(?:as|being) (?P<what>an? (?:{DIET}|[\w -]{{3,30}}?))(?=,| (?:i|what|how|which|should|can)\b)(?!,? i (?:\w+ed|was|had|would|used)\b)(?<!result)(?<!rule)(?<!joke)",
             "I'm {what}",
         ),
     )

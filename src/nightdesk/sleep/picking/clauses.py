@@ -41,6 +41,11 @@ _TOLD_TO_KEEP = (
     r"(?:please |pls |just )?(?:remember|(?:keep|bear) in mind|don'?t forget|(?:make a )?note|for (?:the record|future reference))"
     r"(?: that| this)?(?! (?:to|when|what|how|if|the time)\b)"
 )
+_KEEP_THAT = re.compile(
+    r"\W*(?:(?:please|pls|just|so|and|can you|could you) )*(?:(?:remember|note|save|don'?t forget) (?:that|this|it)|(?:keep|bear) (?:that|this|it) in mind)"
+    r"(?:,? (?:if|for|when|in case|next|please|down|ok)\b(?: [\w']+){0,4})?\W*$",
+    re.I,
+)
 _FILLER = re.compile(
     rf"(?:\W*\b(?:{_TOLD_TO_KEEP}|{_LINK}|oh|ok|okay|well|also|anyway|anyways|actually|honestly|hey|hi|hello|yeah|yes|yep|nope|ugh|um|hmm|lol|haha"
     r"|by the way|just so you know|just fyi|jsyk|for (?:context|reference|background|info)|heads[ -]up|as you know|you know|tbh|ps|p\.s"
@@ -61,7 +66,7 @@ _UNREAL = re.compile(
 _INTENDS = re.compile(r"\b(?:going to|gonna|want to|should|will|shall|time to)\b|'ll\b", re.I)
 _PROMISE = re.compile(r"\b(?:promised|agreed|told \w+|said)\b.*\b(?:i|we)(?:'d| would|'ll| will)\b", re.I)
 _HEARSAY = re.compile(
-    r"(?<!\bi )(?<!\bwe )\b(?:says|said|claims?|claimed|reckons|thinks|believes|insists|swears|tells me|told (?:me|us|his|her|their|everyone)|(?:was|is) saying|keeps (?:saying|telling)|is convinced|is adamant|argues|informed me)\b"
+    r"(?<!\bi )(?<!\bwe )\b(?:says|said|(?<!\bin )claims?|claimed|reckons|thinks|believes|insists|swears|tells me|told (?:me|us|his|her|their|everyone)|(?:was|is) saying|keeps (?:saying|telling)|is convinced|is adamant|argues|informed me)\b"
     r"|\b(?:according to|per my|i (?:heard|read (?:that|somewhere|online))|rumou?r|supposedly|allegedly|word is|people say|they say)\b",
     re.I,
 )
@@ -90,6 +95,11 @@ def is_hearsay(text: str) -> bool:
     """What a doctor or a vet told the owner is not mere talk."""
     found = _HEARSAY.search(text)
     return bool(found and not _QUALIFIED.search(text[: found.start()]) and not _PROMISE.search(text))
+
+
+def asks_to_keep_the_last(sentence: str) -> bool:
+    """ "Remember that if I ever ask" holds no fact, and vouches for the one before it."""
+    return bool(_KEEP_THAT.match(sentence))
 
 
 def clauses(sentence: str) -> list[Clause]:

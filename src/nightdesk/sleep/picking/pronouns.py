@@ -1,14 +1,21 @@
-"""Makes a clause stand alone when it leans on the request before it, where that can be done safely."""
+"""Makes a clause stand alone when it leans on what came before it, where that can be done safely."""
 
 import re
 
+from nightdesk.language.picking import listed
 from nightdesk.memory.vocabulary import COMPANION, KIN, PET, ROLE
+from nightdesk.sleep.head.prediction import Head
 from nightdesk.sleep.picking.asides import NAME, WHOSE
 
+_BEING = rf"(?:{KIN}|{PET}|{ROLE}|{COMPANION})\b"
 _SOMEONE = re.compile(
-    rf"(?:(?P<first>{NAME})(?:, | \())?{WHOSE}(?:{KIN}|{PET}|{ROLE}|{COMPANION})\b(?:,? {NAME})?)", re.I
+    rf"(?:(?P<first>{NAME})(?:, | \(| is ))?{WHOSE}{_BEING}(?:(?:,|'s name is| is called| is)? {NAME})?)"
+    rf"|(?P<stranger>\b(?:an?|the|her|his|their) (?:[\w-]+ ){{0,2}}?(?:{_BEING}|(?:boy|girl|man|woman|guy|lady)\b))"
+    rf"|\b(?P<family>{'|'.join(sorted(listed('family_as_names')))})\b|(?<!\w)(?!^\w+ (?-i:[A-Z])\w+ (?:to|for|at|out|off|up)\b)(?P<name>{NAME})",
+    re.I,
 )
 _PERSON = re.compile(r"(?:(?:she|he)(?P<is>'?s)?|(?P<owns>her|his))\b", re.I)
+_NAME_FROM = -0.2
 _POSSESSION = re.compile(r"\b((?:my|our) \w+)(?: \w+){0,2}$", re.I)
 _PLACE = re.compile(rf"\b(?:in|at|to|near|around|for) ({NAME})", re.I)
 _THING = re.compile(
@@ -22,12 +29,12 @@ _OBJECT = re.compile(
 )
 
 
-def standing_alone(clause: str, earlier: list[str]) -> str | None:
+def standing_alone(clause: str, earlier: list[str], head: Head) -> str | None:
     """None if it points at something that cannot be told. `earlier` holds the message's clauses before it."""
     last = earlier[-1] if earlier else ""
     thing = _THING.search(last)
     if person := _PERSON.match(clause):
-        return _with_person(clause, person, " . ".join(earlier))
+        return _with_person(clause, person, earlier, head)
     if thing and (effect := re.match(r"(?:it|they)( (?:makes?|gives?|brings?|upsets?) (?:me|my)\b.*)", clause, re.I)):
         return thing[1].strip() + effect[1]
     if found := re.match(r"(?:it'?s|it is|it will be) (?=(?P<own>my|our)\b)?", clause, re.I):
@@ -55,15 +62,35 @@ def standing_alone(clause: str, earlier: list[str]) -> str | None:
     return clause
 
 
-def _with_person(clause: str, pronoun: re.Match[str], earlier: str) -> str | None:
+def _people(clause: str, pronoun: str, head: Head) -> set[str]:
+    """Whom in the clause the pronoun could mean. "" stands for someone who cannot be named."""
+    other_sex = listed("men" if pronoun.lower().startswith(("she", "her")) else "women")
+    people, objects = set(), set()
+    for match in _SOMEONE.finditer(clause):
+        before = clause[: match.start()]
+        if other_sex.intersection(re.findall(r"\w+", match[0].lower())):
+            continue
+        if match["who"]:
+            who = re.sub(r",|'s name is| is called| is\b", "", match["who"])
+            first = match["first"] if match["first"] and head.is_a_name(match["first"]) > _NAME_FROM else None
+            people.add(" ".join(filter(None, ("my", who, first))))
+        elif match["family"]:
+            people.add(match["family"].title())
+        elif match["stranger"]:
+            # "Ana is a vet" and "took Rex to the vet" bring in nobody new to speak of.
+            people |= set() if re.search(r"(?:\bis|'s|\bas|\bto|\bat) $", before) else {""}
+        elif not re.search(r"\b(?:in|at|near|the) $", before):
+            if head.is_a_name(match["name"]) > _NAME_FROM:
+                people.add(match["name"])
+            elif re.fullmatch(r"(?:I |we )?\w+ ", before, re.I):
+                objects.add(match["name"])  # a pet may be called anything
+    return people or objects
+
+
+def _with_person(clause: str, pronoun: re.Match[str], earlier: list[str], head: Head) -> str | None:
     rest = clause[pronoun.end() :]
-    people = {
-        " ".join(filter(None, ("my", match["who"].replace(",", ""), match["first"] if match.start() else "")))
-        for match in _SOMEONE.finditer(earlier)
-    }
-    if not people and re.match(r"(?: is)? (?:my|our) ", rest):  # "A gift for Ana? She's my niece."
-        people = set(re.findall(rf"(?i)(?<=\w ){NAME}", earlier))
-    if len(people) != 1:
+    people = next(filter(None, (_people(one, pronoun[0], head) for one in reversed(earlier))), set())
+    if len(people) != 1 or "" in people:
         return None
     verb = (
         "'s"

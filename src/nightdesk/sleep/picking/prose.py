@@ -2,6 +2,7 @@
 
 import re
 
+from nightdesk.language.picking import listed
 from nightdesk.language.text import plain
 
 MAX_CHARACTERS = 6000
@@ -29,6 +30,18 @@ _SPEAKS_FOR_SELF = re.compile(
     r"|rule|correction|context|background)\b",
     re.I,
 )
+_EDIT, _MEND, _TEXT = ("|".join(sorted(listed(name))) for name in ("editing_verbs", "mending_verbs", "kinds_of_text"))
+_POINTER = r"(?:this|these|that|it|the (?:following|above|below))"
+_ASKS_FOR_EDITING = re.compile(
+    r"(?:^|[,;-] |\b(?:please|pls|you|u|me|just|now|and|mind|some|any) )(?:"
+    rf"(?:{_EDIT})(?:ing)?(?: {_POINTER}\b| (?:in)?to \w+| for me| please|(?= (?:i|im|we)\b)|(?=\s*(?:$|[^\w\s])))"
+    rf"|(?!check (?:my|the) (?:email|message|post|text)\b)(?:{_EDIT}|{_MEND})(?:ing)? (?:up )?(?:(?:{_POINTER}|my|our|the|for) )(?:\w+ ){{0,2}}(?:{_TEXT})\b"
+    rf"|(?:{_MEND})(?:ing)? (?:up )?{_POINTER}(?: up| over)?(?: for me| please| a bit)*(?=\s*(?:$|[^\w\s])| i\b)"
+    rf"|make (?:{_POINTER}|my (?:{_TEXT}))(?: \w+)? (?:sound|read|flow|more|less|shorter|\w+er)\b"
+    rf"|(?:how )?(?:does|is) (?:{_POINTER}|my (?:{_TEXT}))(?: \w+)? (?:read|grammatical\w*|sound (?:natural|professional|rude|polite))\b"
+    rf"|(?:put|say) {_POINTER} in(?:to)? (?-i:[A-Z])\w+)",
+    re.I,
+)
 _IMAGINED = re.compile(
     r"(?:^|[,:] )(?:(?:ok|okay|so|now|just|please|let'?s)\W+)*(?:imagine|pretend|suppos(?:e|ing)|assum(?:e|ing)|say (?:i|we|my|that))\b"
     r"|\b(?:hypothetical\w*|role-?play\w*|let'?s say|thought experiment|what if|in (?:a|my) dream|i dream(?:t|ed)|had a \w* ?dream"
@@ -53,17 +66,29 @@ _SENTENCE_END = re.compile(
 
 def own_sentences(message: str) -> list[str]:
     kept: list[str] = []
-    for line in _own_lines(message[:MAX_CHARACTERS]):
-        for sentence in _SENTENCE_END.sub("\\1\n", line).split("\n"):
-            if _IMAGINED.search(sentence):
-                return kept
-            if _TAKEN_BACK.search(sentence):
-                # On its own, "just kidding" takes back the sentence before it.
-                kept = kept[:-1] if len(_TAKEN_BACK.split(sentence)[0].split()) < 3 else kept
-            elif _SARCASM.search(sentence):
-                return kept
-            elif not _ERROR.search(sentence):
-                kept.append(sentence)
+    lines = _own_lines(message[:MAX_CHARACTERS])
+    sentences = [sentence for line in lines for sentence in _SENTENCE_END.sub("\\1\n", line).split("\n")]
+    for place, sentence in enumerate(sentences, 1):
+        if request := _ASKS_FOR_EDITING.search(sentence):
+            # The text follows the request, unless nothing does and the request points back.
+            is_last = place == len(sentences) and len(sentence[request.end() :].split()) < 5 and ":" not in message
+            if (
+                is_last
+                and len(sentence[: request.start()].split()) < 4
+                and re.search(rf"\b{_POINTER}\b", request[0], re.I)
+                and not _QUOTED.search(message)
+            ):
+                return []
+            return [*kept, before] if (before := sentence[: request.start()].strip()) else kept
+        if _IMAGINED.search(sentence):
+            return kept
+        if _TAKEN_BACK.search(sentence):
+            # On its own, "just kidding" takes back the sentence before it.
+            kept = kept[:-1] if len(_TAKEN_BACK.split(sentence)[0].split()) < 3 else kept
+        elif _SARCASM.search(sentence):
+            return kept
+        elif not _ERROR.search(sentence):
+            kept.append(sentence)
     return kept
 
 
