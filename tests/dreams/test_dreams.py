@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 from xml.etree import ElementTree
 
@@ -7,13 +8,7 @@ import pytest
 from living import GOOD_APPRAISAL, by_field, converse, switch, text
 
 CELLO = ("I started cello lessons this week", "Good.", "My cello teacher wants daily scales")
-THOUGHTS = {
-    "mattered": "The cello matters because it is new.",
-    "link": "Scales on the cello resemble drills.",
-    "what_if": "What if cello practice came before breakfast?",
-    "tomorrow": "Ask how the cello scales felt.",
-    "verdict": "likelier",
-}
+IDEA = "What if cello practice came before breakfast?"
 REVISION = {
     "note": "The owner enjoys cello practice.",
     "about": "owner",
@@ -24,9 +19,16 @@ REVISION = {
 JOURNAL = "dreams/2026-03-03.md"
 
 
-def script(local, thoughts=THOUGHTS, **revision):
+def cite(request, words):
+    """The last line shown to the model that holds these words."""
+    ids = re.findall(rf"(?m)^\[(\S+)\] .*{words}", request["messages"][-1]["content"])
+    return {"id": ids[-1] if ids else "missing", "quote": words}
+
+
+def script(local, idea=IDEA, kind="hypothesis", quotes=("cello lessons", "daily scales"), **revision):
     def reply(request):
-        answer = by_field(what_if=thoughts, revise=REVISION | revision, went=GOOD_APPRAISAL)(request)
+        items = {"items": [{"kind": kind, "text": idea, "cites": [cite(request, words) for words in quotes]}]}
+        answer = by_field(items=items, revise=REVISION | revision, went=GOOD_APPRAISAL)(request)
         return answer if isinstance(answer, str) else {key: answer[key] for key in request["format"]["properties"]}
 
     local.reply = reply
@@ -39,25 +41,13 @@ def night(run, home, day=2, lines=CELLO):
     return result
 
 
-def test_with_no_model_it_lists_themes_and_links_cites_lines_and_says_so(run, home, desk):
-    converse(home, "2026-01-05T10:00", "I gave up violin lessons as a child")
-    night(run, home)
-    journal = text(home, JOURNAL)
-    assert 'Fact: You said "My cello teacher wants daily scales" (memory/2026-03-02.md:3)' in journal
-    assert '"cello teacher" came up' in journal
-    assert 'may bear on "I gave up violin lessons as a child" (memory/2026-01-05.md:1)' in journal
-    assert "There was no model" in journal
-    head = desk.mind.git.head()
-    assert "Nothing new" in run("dream", now="2026-03-04T04:00").out
-    assert desk.mind.git.head() == head
-
-
 def test_the_nightly_job_dreams_and_then_is_free(run, home, local):
     script(local)
     run("ask", CELLO[0], now="2026-03-02T22:00")
+    run("ask", CELLO[2], now="2026-03-02T22:01")
     run("tick", now="2026-03-02T22:05")
     run("tick", now="2026-03-03T07:00")
-    assert THOUGHTS["what_if"] in text(home, JOURNAL)
+    assert IDEA in text(home, JOURNAL)
     run("tick", now="2026-03-04T07:00")
     assert not text(home, "dreams/2026-03-04.md")
 
@@ -66,76 +56,53 @@ def test_a_models_words_are_never_facts_nor_recalled_and_its_note_lasts_a_day(ru
     script(local)
     night(run, home)
     assert local.saw("personal assistant"), "it was not primed with SOUL.md"
-    assert f"Hypothesis: {THOUGHTS['what_if']}" in text(home, JOURNAL)
-    assert f"Argument: {THOUGHTS['mattered']}" in text(home, JOURNAL)
+    assert f"Hypothesis: {IDEA}" in text(home, JOURNAL)
     assert "breakfast" not in run("search", "cello practice before breakfast").out
     run("ask", "Good morning", now="2026-03-03T09:00")
-    assert THOUGHTS["tomorrow"] in local.last_prompt
+    assert IDEA in local.last_prompt
     run("ask", "Good morning", now="2026-03-06T09:00")
-    assert THOUGHTS["tomorrow"] not in local.last_prompt
-
-
-@pytest.mark.parametrize("fault", ["invents", "cut", "down"])
-def test_a_bad_model_adds_nothing_and_the_day_waits_for_a_better_one(run, home, local, fault):
-    script(local, dict.fromkeys(THOUGHTS, "A parrot named Zib lives upstairs.") if fault == "invents" else THOUGHTS)
-    local.cut, local.status = fault == "cut", 500 if fault == "down" else 200
-    assert "nothing usable" in night(run, home).out
-    assert "Hypothesis" not in text(home, JOURNAL)
-    assert "Zib" not in text(home, JOURNAL) + text(home, "dreams/tomorrow.md") + text(home, "memory/self/notes.md")
-    script(local)
-    local.cut, local.status = False, 200
-    run("dream", now="2026-03-04T04:00")
-    assert THOUGHTS["what_if"] in text(home, "dreams/2026-03-04.md")
+    assert IDEA not in local.last_prompt
 
 
 def test_with_only_the_cloud_it_dreams_on_what_may_go_there(run, home, cloud):
-    cloud.reply = {key: THOUGHTS[key] for key in ("mattered", "link", "what_if", "tomorrow")}
+    cloud.reply = lambda request: {
+        "items": [
+            {"kind": "question", "text": IDEA, "cites": [{"id": ref, "quote": "daily scales"}]}
+            for ref in re.findall(r"\[(2026[^\]]+)\]", str(request))
+        ]
+    }
     night(run, home, lines=(*CELLO, "Good.", "My cello was paid for by my uncle Zorvane #private"))
-    assert THOUGHTS["what_if"] in text(home, JOURNAL)
+    assert IDEA in text(home, JOURNAL)
     assert not cloud.saw("Zorvane")
 
 
 def test_forgetting_one_day_leaves_the_dreams_of_another(run, home, local):
     script(local)
     night(run, home)
-    script(local, dict.fromkeys(THOUGHTS, "What if slate went on the roof?"))
+    script(local, "Would slate suit the roof?", "question", ["new tiles"])
     night(run, home, 3, ("The roof needs new tiles",))
-    assert local.saw("From your last dream")
+    assert local.saw("Told already")
     assert run("forget", "cello", "--yes").code == 0
     assert "slate" in text(home, "dreams/2026-03-04.md")
 
 
-def test_copied_words_a_link_to_nothing_and_a_revision_with_no_reason_are_dropped(run, home, local):
+def test_copied_words_and_a_revision_with_no_reason_are_dropped(run, home, local):
     script(
         local, note="Your cello teacher wants daily scales", revise="keep feelings longer", wording="Keep at the cello"
     )
     night(run, home)
-    assert THOUGHTS["what_if"] in text(home, JOURNAL)
-    assert THOUGHTS["link"] not in text(home, JOURNAL)
+    assert IDEA in text(home, JOURNAL)
     assert not text(home, "memory/self/notes.md") + text(home, "memory/self/guidance.md")
-
-
-def test_the_model_may_link_the_day_to_a_distant_memory(run, home, local):
-    (home / "MEMORY.md").write_text("- I did violin drills as a child.\n")
-    script(local)
-    night(run, home)
-    assert f"Hypothesis: {THOUGHTS['link']}" in text(home, JOURNAL)
-
-
-def test_an_earlier_hypothesis_is_revisited(run, home, local):
-    script(local)
-    night(run, home)
-    night(run, home, 3, ("I did my cello practice before breakfast",))
-    assert f'"{THOUGHTS["what_if"]}" now seems likelier' in text(home, "dreams/2026-03-04.md")
 
 
 def test_the_owner_can_keep_an_idea(run, home, local):
     assert run("dream", "keep", 1).code == 1
     script(local)
     night(run, home)
-    number = run("dream", "show", "--json").json["ideas"].index(f"Hypothesis: {THOUGHTS['what_if']}") + 1
+    number = run("dream", "show", "--json").json["ideas"].index(f"Hypothesis: {IDEA}") + 1
     assert [run("dream", "keep", n).code for n in (0, "x", 99, number, number)] == [2, 2, 2, 0, 0]
-    assert text(home, "MEMORY.md").count(f"An idea kept from the dream of 2026-03-03: {THOUGHTS['what_if']}") == 1
+    assert text(home, "MEMORY.md").count(f"An idea kept from the dream of 2026-03-03: {IDEA}") == 1
+    assert JOURNAL in run("why", "An idea kept").out
 
 
 def test_core_notes_are_bounded_and_overflow_to_the_archive(run, home, local):
@@ -153,7 +120,7 @@ def test_a_note_that_the_logs_contradict_is_reported_and_retired(run, home, loca
     night(run, home)
     monkeypatch.setenv("NIGHTDESK_LOCAL", "none")
     night(run, home, 3, ("I don't enjoy cello practice at all",))
-    assert f'My note "{REVISION["note"]}" is at odds with "I don\'t enjoy' in text(home, "dreams/2026-03-04.md")
+    assert f'My note "{REVISION["note"]}" is at odds with “I don\'t enjoy' in text(home, "dreams/2026-03-04.md")
     assert REVISION["note"] not in text(home, "memory/self/notes.md")
 
 
@@ -228,7 +195,7 @@ def test_a_model_that_can_see_is_shown_the_drawing_in_the_next_dream_only(run, h
     local.capabilities.append("vision")
     for day in (2, 3, 4):
         night(run, home, day)
-    dreams = [request for request in local.requests if "what_if" in request["format"]["properties"]]
+    dreams = [request for request in local.requests if "items" in request["format"]["properties"]]
     assert [bool(request["messages"][-1].get("images")) for request in dreams] == [False, True, False]
 
 
@@ -265,10 +232,51 @@ def test_a_seed_is_never_recalled_and_a_greeting_is_neither_seed_nor_theme(run, 
 def test_an_earlier_dream_is_shown_and_kept_from_by_its_date(run, home, local):
     script(local)
     night(run, home)
-    script(local, THOUGHTS | {"mattered": "The kayak is a change of pace."})
+    script(local, "Has the kayak been on the water yet?", "question", ["kayak"])
     night(run, home, 4, ("I bought a kayak for the lake",))
     shown = run("dream", "show", "2026-03-03").out
     assert "kayak" not in shown and "`dream keep N 2026-03-03`" in shown
-    assert THOUGHTS["mattered"] in run("dream", "keep", 1, "2026-03-03").out
+    assert IDEA in run("dream", "keep", 1, "2026-03-03").out
     missing = run("dream", "show", "2026-03-04")
     assert missing.code == 2 and "2026-03-03, 2026-03-05" in missing.err
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        {"idea": "Your cello teacher Zib lives upstairs."},
+        {"quotes": ("cello lessons", "weekly exams")},
+        {"quotes": ("cello lessons",)},
+        {"kind": "thread"},
+        {"kind": "borne out"},
+    ],
+    ids=["a new name", "no such line", "a link to nothing", "one day is no thread", "no hypothesis"],
+)
+def test_an_item_that_its_sources_do_not_bear_is_dropped(run, home, local, item):
+    switch(home, portraits=False)
+    script(local, **item)
+    assert "Nothing worth a dream" in night(run, home).out
+    assert not text(home, JOURNAL) + text(home, "dreams/tomorrow.md")
+
+
+def test_when_the_model_fails_the_day_waits_for_it(run, home, local):
+    script(local)
+    local.status = 500
+    assert "nothing usable" in night(run, home).out
+    local.status = 200
+    run("dream", now="2026-03-04T04:00")
+    assert IDEA in text(home, "dreams/2026-03-04.md")
+
+
+@pytest.mark.parametrize("judged", [True, False])
+def test_a_hypothesis_is_looked_back_on_once_and_only_a_model_judges_it(run, home, local, monkeypatch, judged):
+    script(local)
+    night(run, home)
+    script(local, "Early cello practice worked for you.", "borne out", ("came before breakfast", "I did my cello"))
+    if not judged:
+        monkeypatch.setenv("NIGHTDESK_LOCAL", "none")
+    for day in (3, 4):
+        night(run, home, day, ("I did my cello practice before breakfast",))
+    journal = text(home, "dreams/2026-03-04.md")
+    assert journal.count(IDEA) == 1 and ("seems borne out" in journal) == judged
+    assert not text(home, "dreams/2026-03-05.md")

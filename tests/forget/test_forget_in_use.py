@@ -57,6 +57,7 @@ def test_a_lived_in_mind_keeps_no_trace_and_loses_nothing_else(run, home, desk, 
 
     for minute, line in enumerate(REHEARSALS):
         run("ask", line, now=f"2026-03-02T10:0{minute}")
+    run("ask", "My Quillfeather audition is on Friday", now="2026-03-02T10:09")
     run("ask", "How should I warm up before Quillfeather?", now="2026-03-02T10:10")
     run("ask", "No, always give me exercises without a piano.", now="2026-03-02T10:11")
     run("ask", "Perfect, thanks!", now="2026-03-02T10:12")

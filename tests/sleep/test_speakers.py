@@ -35,11 +35,11 @@ def test_much_use_does_not_promote_the_line_of_another_speaker(run, desk, say, f
 
 
 def test_a_dream_quotes_only_the_owner(run, home, say):
-    say("2026-03-01", "Added my kayak to the Oslo list", speaker=PROGRAM)
-    say("2026-03-01", "I live in Oslo with my kayak", speaker="bob")
+    say("2026-03-01", "Our kayak race in Oslo is on Wednesday", speaker=PROGRAM)
+    say("2026-03-01", "My kayak exam in Oslo is on Wednesday", speaker="bob")
     assert "Nothing new" in run("dream", now="2026-03-01T23:00").out
-    say("2026-03-01", "My allotment flooded and I lost the leeks")
-    assert run("dream").code == 0
+    say("2026-03-01", "My allotment inspection is on Wednesday")
+    assert run("dream", now="2026-03-01T23:30").code == 0
     dreamt = (home / "dreams/2026-03-01.md").read_text()
     assert "allotment" in dreamt and "Oslo" not in dreamt and "kayak" not in dreamt
 

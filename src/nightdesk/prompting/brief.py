@@ -1,4 +1,4 @@
-"""The morning brief: today's events, reminders and tasks, open promises, and what the night changed. It needs no model."""
+"""The morning brief: today's events, reminders and tasks, open promises, a dream's best item, and what the night changed. It needs no model."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from nightdesk.agenda import calendars
 from nightdesk.agenda.presence import last_contact
 from nightdesk.desk import Desk
 from nightdesk.language.text import clip
+from nightdesk.memory.dreamt import BEST, journals, unmarked
 from nightdesk.memory.lists import due_items
 from nightdesk.memory.promises import open_promises
 from nightdesk.privacy.labels import Labelled, Origin, derive
@@ -22,7 +23,9 @@ _MOST_LINES = 8
 _MOST_COMMITS = 8
 _AT_THE_OWNERS_WORD = ("Chat", "Remember", "Start the mind", "Forget", "Undo", "Import")
 _PROMISE_STAYS_OPEN = timedelta(days=14)
-_NIGHT_PATHS = (MEMORY, "dreams", "memory/archive", "memory/specialists")
+_DREAM_KEEPS = timedelta(days=3)
+_OFFERED = "dream-offered"
+_NIGHT_PATHS = (MEMORY, "memory/archive", "memory/specialists")
 
 
 def personal(text: str, *parts: Labelled) -> Labelled:
@@ -54,6 +57,7 @@ def morning_brief(desk: Desk) -> Labelled | None:
             "Today": [derive(f"{each.clock} {clip(each.title.text, 140)}", each.title) for each in today],
             "Due": _due(mind, now.date()),
             "Open promises": promises(mind),
+            "From a dream (`dream show` has it all)": _dreamt(mind, now.date()),
             "Overnight (`review` has the details)": _overnight(mind, now),
         }
     )
@@ -63,6 +67,19 @@ def _due(mind: Mind, today: date) -> list[Labelled]:
     """Today's first, so that a pile of overdue items cannot hide them."""
     items = reversed(due_items(mind, today))
     return [replace(quoted(item.entry), text=clip(item.text, 140) + item.due_note(today)) for item in items]
+
+
+def _dreamt(mind: Mind, today: date) -> list[Labelled]:
+    """The last dream's best item. It is in the brief of one day only, however often that is read."""
+    best = [entry for path in journals(mind)[-1:] for entry in mind.document(path).entries if BEST in entry.meta][:1]
+    if not best or not today - _DREAM_KEEPS <= (best[0].date or date.min) <= today:
+        return []
+    ref = best[0].ref
+    if ref not in (offered := mind.state.read(_OFFERED, dict[str, str]())):
+        with mind.state.edit(_OFFERED, dict[str, str]()) as offered:
+            offered.clear()
+            offered[ref] = str(today)
+    return [replace(quoted(best[0]), text=clip(unmarked(best[0]), 800))] if offered[ref] == str(today) else []
 
 
 def promises(mind: Mind) -> list[Labelled]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.language.statements import terms
+from nightdesk.memory.dreamt import journals
 from nightdesk.memory.facts import ARCHIVE
 from nightdesk.memory.strength import Strength
 from nightdesk.memory.unread import log_files
@@ -119,6 +120,8 @@ def _restore_specialist(mind: Mind, strength: Strength, path: str, key: str) -> 
 def _sources(mind: Mind, entry: Entry, known: list[Entry]) -> list[Entry]:
     days = {ref.partition("#")[0] for ref in entry.sources}
     lines = [line for path, day in log_files(mind).items() if day in days for line in mind.document(path).entries]
+    if not {line.ref for line in (*lines, *known)}.issuperset(entry.sources):  # as for an idea kept from a dream
+        lines += [idea for path in journals(mind) for idea in mind.document(path).entries]
     return list({source.ref: source for source in (*lines, *known) if source.ref in entry.sources}.values())
 
 

@@ -144,12 +144,15 @@ def dream(call: Call) -> None:
 def _show_dream(call: Call, summary: str, path: str | None) -> None:
     from itertools import groupby
 
-    from nightdesk.sleep.dreams.dream_journal import ideas, journals
+    from nightdesk.memory.dreamt import journals
+    from nightdesk.sleep.dreams.dream_journal import ideas
 
     found, lines = ideas(call.mind, path) if path else [], [summary]
     for headings, entries in groupby(call.mind.document(path).entries if path else (), lambda entry: entry.headings):
         lines += ["", " / ".join(headings)]
-        lines += [f"  {found.index(e) + 1}. {e.text}" if e in found else f"  -  {e.text}" for e in entries]
+        for entry in entries:
+            lines.append(f"  {found.index(entry) + 1}. {entry.text}" if entry in found else f"  -  {entry.text}")
+            lines += [f"     from {', '.join(entry.sources)}"] * bool(entry.sources)
     if path and found:
         day = "" if path == journals(call.mind)[-1] else f" {PurePosixPath(path).stem}"
         lines += ["", f"`dream keep N{day}` puts an idea in MEMORY.md."]

@@ -7,10 +7,11 @@ from nightdesk.inner.dream_files import NOTES
 from nightdesk.inner.likeness import likeness
 from nightdesk.language.comparing import contrary
 from nightdesk.language.text import clip
+from nightdesk.memory.dreamt import ARGUMENT
 from nightdesk.memory.entries import add_entry, insert_lines, remove_entry
 from nightdesk.memory.entry_meta import oldest_first, stamp
 from nightdesk.privacy.labels import Labelled
-from nightdesk.sleep.dreams.dream_journal import ARGUMENT, DISAGREES, DreamJournal, quoted
+from nightdesk.sleep.dreams.dream_journal import DISAGREES, DreamJournal, quoted
 from nightdesk.store import markup
 from nightdesk.store.documents import Entry
 from nightdesk.store.mind import Mind

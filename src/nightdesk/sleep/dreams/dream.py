@@ -1,7 +1,7 @@
 """One dream, from what is new in the logs to one commit. With nothing new there is no call and no commit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
@@ -9,27 +9,20 @@ from nightdesk.inner.attempts import Attempts
 from nightdesk.inner.awareness.introspection import introspect
 from nightdesk.inner.dialogue import by_owner, said_at
 from nightdesk.inner.dream_files import TOMORROW
-from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry, remove_entry, set_meta
 from nightdesk.memory.entry_meta import oldest_first, stamp
 from nightdesk.memory.unread import Unread
+from nightdesk.models.protocol import Model
 from nightdesk.notices import progress
 from nightdesk.privacy.labels import Labelled, Origin, derive
-from nightdesk.sleep.dreams import core_notes, dream_calls, portrait, seeds
-from nightdesk.sleep.dreams.dream_journal import (
-    FACT,
-    HOW,
-    HYPOTHESIS,
-    LINKS,
-    MATTERED,
-    PORTRAIT,
-    REVISITED,
-    THEMES,
-    DreamJournal,
-    quoted,
-    unmarked,
-)
-from nightdesk.sleep.dreams.material import DreamMaterial, gather
+from nightdesk.sleep.dreams import core_notes, portrait, seeds, wording
+from nightdesk.sleep.dreams.dream_journal import FOR_THE_OWNER, QUESTION, REVISITED, DreamJournal
+from nightdesk.sleep.dreams.findings import Finding
+from nightdesk.sleep.dreams.proposing import proposals
+from nightdesk.sleep.dreams.remarks import matter_stems
+from nightdesk.sleep.dreams.revising import revise
+from nightdesk.sleep.dreams.searching import Material, search
+from nightdesk.sleep.dreams.showing import shown, usable
 from nightdesk.store.documents import Entry
 from nightdesk.store.writing import Change
 
@@ -38,6 +31,7 @@ if TYPE_CHECKING:
 
 _REACH = timedelta(days=3)
 _MOST_LINES = 400
+_LINES_REFLECTED_ON = 5
 _SILENCE = timedelta(hours=3)
 
 
@@ -61,39 +55,20 @@ def dream(desk: "Desk", insist: bool = False) -> DreamReport:
         attempts = Attempts(mind, "dream", said)
         if not (attempts.allowed or insist):
             return DreamReport("Nothing new to dream about.")
-        has_model = bool(desk.models.local() or (mind.settings.cloud.overflow and desk.models.cloud(background=True)))
-        with mind.change("Dream; `dream show` lists its ideas") as change:
+        model = desk.models.local() or (desk.models.cloud(background=True) if mind.settings.cloud.overflow else None)
+        with mind.change("Dream") as change:
             journal = DreamJournal(change, mind.clock.now().date())
-            model_added = _dream(desk, journal, said, has_model, again=has_model and bool(attempts.failures))
-            journal.write()
-            if model_added or not has_model:
+            answered = _dream(desk, journal, said, model)
+            if answered:
                 unread.mark(change, lines)
                 for reaction in portrait.unheard(mind):
                     set_meta(change, reaction, dreamt=journal.day)
             else:
                 change.after(attempts.failed)
-    if model_added or not has_model:
-        return DreamReport(f"Dreamt {journal.path}{'' if model_added else ', with no model'}.", journal.path)
-    failure = "The model gave nothing usable, so the day waits for the next dream."
-    return (
-        DreamReport(f"{failure} Themes and links are in {journal.path}.", journal.path)
-        if change.commit
-        else DreamReport(failure)
-    )
-
-
-def _dream(desk: "Desk", journal: DreamJournal, said: Sequence[Entry], has_model: bool, again: bool) -> bool:
-    """Whether the model added anything. On a second try, code's part is already written."""
-    material = gather(desk, said, journal.day)
-    if not again:
-        _from_the_logs(desk, journal, material, said)
-        if desk.mind.settings.inner.portraits and portrait.is_due(desk.mind, journal.day):
-            portrait.paint(desk, journal)
-    model_added = has_model and _with_the_model(desk, journal, material, said)
-    if not (again or model_added):
-        why = "The model gave nothing usable" if has_model else "There was no model"
-        journal.remark(HOW, f"{why}, so code listed the themes and links above.")
-    return model_added
+    waits = "" if answered else " The model gave nothing usable, so the day waits for the next dream."
+    if journal.is_empty:
+        return DreamReport(f"Nothing worth a dream tonight.{waits}")
+    return DreamReport(f"Dreamt {journal.path}{'' if model else ', with no model'}.{waits}", journal.path)
 
 
 def _latest(lines: Sequence[Entry]) -> list[Entry]:
@@ -102,47 +77,60 @@ def _latest(lines: Sequence[Entry]) -> list[Entry]:
     return [line for line in said if (said[-1].date or date.min) - (line.date or date.min) < _REACH]
 
 
-def _from_the_logs(desk: "Desk", journal: DreamJournal, material: DreamMaterial, said: Sequence[Entry]) -> None:
-    label = desk.classifier.label_entry
-    for line in material.lines:
-        journal.state(MATTERED, FACT, f"You said {quoted(line)}.", label(line))
-    for theme, lines in material.themes.items():
-        places = ", ".join(line.place for line in lines[:3])
-        journal.state(THEMES, FACT, f'"{theme}" came up ({places}).', *map(label, lines[:3]))
-    for line, far in material.links:
-        journal.state(
-            LINKS, HYPOTHESIS, f"{quoted(line, 100)} may bear on {quoted(far, 100)}.", label(line), label(far)
-        )
-    for hypothesis, line in material.revisited:
-        text = f'"{clip(unmarked(hypothesis), 120)}", from {hypothesis.date}, may be tested by {quoted(line, 100)}.'
-        journal.state(REVISITED, HYPOTHESIS, text, label(hypothesis), label(line))
-    for reaction in portrait.unheard(desk.mind):
-        journal.state(PORTRAIT, FACT, f"Of the last one you said {quoted(reaction)}.", label(reaction))
-    core_notes.check(desk, journal, said)
-    if material.themes:
-        topics = f"The owner last spoke of: {', '.join(material.themes)}."
-        sources = (label(lines[0]) for lines in material.themes.values())
-        _leave_note(journal.change, derive(topics, *sources, origin=Origin.DREAM))
-    if desk.mind.settings.inner.seeds:
-        seeds.add_seeds(desk.mind, desk.classifier, journal.change, said)
-
-
-def _with_the_model(desk: "Desk", journal: DreamJournal, material: DreamMaterial, said: Sequence[Entry]) -> bool:
+def _dream(desk: "Desk", journal: DreamJournal, said: Sequence[Entry], model: Model | None) -> bool:
+    """False if a capable model gave no answer. What code found is written all the same."""
+    mind, settings = desk.mind, desk.mind.settings.inner
     with progress("Dreaming", 3) as advance:
-        proposal = dream_calls.ask_for_dream(
-            desk, journal, material, portrait.unheard(desk.mind), portrait.last_picture(desk)
-        )
-        if proposal is None:
-            return False
-        if note := proposal.sentence("tomorrow"):
-            _leave_note(journal.change, note)
+        material = search(desk)
         advance(1)
-        dream_calls.revise(desk, journal, material)
+        findings, answered = _findings(desk, material, model)
         advance(1)
-        if desk.mind.clock.now() - said_at(desk.mind.clock, said[-1]) >= _SILENCE:
-            introspect(desk, journal.change, dream_calls.usable(desk, dream_calls.the_day(desk, material)))
+        told = [_labelled(desk, each) for each in findings]
+        for finding, line in zip(findings, told, strict=True):
+            journal.remark(finding.heading, line.text, line)
+        core_notes.check(desk, journal, said)
+        if model and answered:
+            _reflect(desk, journal, [each.entry for each in material.said if each.entry in said], said[-1], model)
         advance(1)
-    return True
+    if settings.seeds:
+        seeds.add_seeds(mind, desk.classifier, journal.change, said)
+    if settings.portraits and portrait.is_due(mind, journal.day):
+        portrait.paint(desk, journal)
+    journal.write(told[0] if told else None)
+    if findings:
+        note = next((each for each in findings if each.heading == QUESTION), findings[0])
+        _leave_note(journal.change, _labelled(desk, replace(note, mark=None)))
+    return answered
+
+
+def _findings(desk: "Desk", material: Material, model: Model | None) -> tuple[list[Finding], bool]:
+    """The most pressing first, and whether the model answered."""
+    threads = [wording.named(desk, thread) if model else thread.finding() for thread in material.threads]
+    found = [*material.findings, *threads]
+    added: list[Finding] | None = []
+    if model and model.capable:
+        added = proposals(desk, material, [each for each in found if each.heading != REVISITED])
+        judged = {entry for each in added or () if each.heading == REVISITED for entry in each.cites}
+        found = [each for each in found if each.heading != REVISITED or each.cites[0] not in judged]
+    elif model and threads and all(each.heading != QUESTION for each in found):
+        added = wording.question(desk, threads[0])
+    return sorted([*found, *(added or ())], key=lambda each: FOR_THE_OWNER.index(each.heading)), added is not None
+
+
+def _labelled(desk: "Desk", finding: Finding) -> Labelled:
+    text = f"{finding.mark}: {finding.text}" if finding.mark else finding.text
+    return derive(text, *map(desk.classifier.label_entry, finding.cites), *finding.shows, origin=Origin.DREAM)
+
+
+def _reflect(desk: "Desk", journal: DreamJournal, telling: Sequence[Entry], last: Entry, model: Model) -> None:
+    """The assistant's thoughts on itself, from the fullest of the day's lines."""
+    fullest = sorted(telling, key=lambda line: -len(matter_stems(line.text)))[:_LINES_REFLECTED_ON]
+    if not (day := usable(desk, shown(desk, "Today the owner said", [line for line in telling if line in fullest]))):
+        return
+    if model.capable:
+        revise(desk, journal, day)
+    if desk.mind.clock.now() - said_at(desk.mind.clock, last) >= _SILENCE:
+        introspect(desk, journal.change, day)
 
 
 def _leave_note(change: Change, note: Labelled) -> None:

@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from nightdesk.errors import UsageError
+from nightdesk.memory.dreamt import unmarked
 from nightdesk.memory.facts import add_fact
 from nightdesk.privacy.labels import Origin, derive
-from nightdesk.sleep.dreams.dream_journal import ideas, unmarked
+from nightdesk.sleep.dreams.dream_journal import ideas
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.mind import Mind
 

@@ -10,6 +10,7 @@ from nightdesk.errors import NightdeskError
 from nightdesk.inner.feelings.feelings import feelings, mood
 from nightdesk.inner.lessons import dispositions
 from nightdesk.language.text import clip
+from nightdesk.memory.dreamt import journals
 from nightdesk.memory.entries import add_entry
 from nightdesk.memory.entry_meta import stamp
 from nightdesk.memory.logs import log_path
@@ -18,7 +19,7 @@ from nightdesk.models.protocol import Image
 from nightdesk.notices import warn
 from nightdesk.privacy.labels import Origin
 from nightdesk.sleep.dreams.drawing import PortraitData, image_prompt, png, svg
-from nightdesk.sleep.dreams.dream_journal import PORTRAIT, DreamJournal, journals
+from nightdesk.sleep.dreams.dream_journal import PORTRAIT, DreamJournal
 from nightdesk.store.documents import Entry
 from nightdesk.store.layout import MAX_FILE_BYTES, MEMORY
 from nightdesk.store.mind import Mind

@@ -2,15 +2,13 @@
 
 import { get, post } from "../api.js";
 import { h } from "../dom.js";
-import { button, empty, form, heading, paged, place, tag, toast } from "../parts.js";
+import { button, empty, form, heading, paged, tag, to, toast } from "../parts.js";
 import { longDay, shortDay } from "../words.js";
 
-const PLACES = /\(((?:(?:MEMORY|(?:memory|dreams)\/[\w/-]+)\.md:\d+(?:, )?)+)\)\.?/;
-
 export async function render() {
-  const none = empty("No dreams yet", "It dreams at night about what is new in the logs. Chat a little, then run `nightdesk dream` to see one now.");
+  const none = empty("No dreams yet", "At night it looks for threads, clashes and promises going stale, and writes only if it finds one. `nightdesk dream` looks now.");
   return [
-    heading("Dreams", "What it made of each day. An idea reaches memory only if you keep it."),
+    heading("Dreams", "What it noticed across your days. An idea reaches memory only if you keep it."),
     await paged("dreams", {}, night, { list: h("div.nights"), none }),
   ];
 }
@@ -22,19 +20,19 @@ function night({ path, day, sections, pictures, can_react: canReact }) {
     h("div.dreamt", sections.map(({ title, statements }) => [title && h("h3", title), h("ul", statements.map((each) => statement(path, each)))])));
 }
 
-function statement(path, { ref, kind, text, can_keep: canKeep }) {
+function statement(path, { ref, kind, text, sources, can_keep: canKeep }) {
   const keep = button("Keep this idea", async () => {
     await post("dreams/keep", { path, ref });
     toast("Kept in memory, as an idea.");
     keep.replaceWith(tag("kept", "local"));
   }, "quiet");
   return h("li", kind && kind !== "Fact" && [tag(kind.toLowerCase(), "cloud"), " "],
-    text.split(PLACES).map((part, n) => (n % 2 ? part.split(", ").map(source) : part)), canKeep && [" ", keep]);
+    text, sources.map(source), canKeep && [" ", keep]);
 }
 
-function source(where) {
-  const [logged] = where.match(/\d{4}-\d\d-\d\d/) ?? [];
-  return [place(where, logged ? shortDay(logged) : "memory"), " "];
+function source({ path, ref, day }) {
+  const label = day ? shortDay(day) : path === "MEMORY.md" ? "memory" : path.split("/").at(-1);
+  return [" ", h("a.place", { href: to("note", { path, ref }) }, label)];
 }
 
 function portrait(day, suffix) {
