@@ -61,3 +61,13 @@ def test_it_asks_which_of_two_meetings_moved(garden, facts, run):
     garden("2026-03-09", "Our weekly meeting has moved to Thursdays.")
     assert len(facts()) == 3
     assert [item["kind"] for item in run("review", "--json").json["items"]].count("question") == 2
+
+
+def test_the_rest_of_a_hand_written_fact_is_offered_beside_the_question(garden, facts, home, run):
+    (home / "MEMORY.md").write_text("# Memory\n\n- I live in Leeds with my partner Sam\n", encoding="utf-8")
+    garden("2026-04-06", "We moved to York.")
+    assert facts("Leeds")
+    keys = {item["kind"]: item["key"] for item in run("review", "--json").json["items"]}
+    for kind in ("question", "offered"):
+        run("review", "--accept", keys[kind])
+    assert texts(facts) == ["I live with my partner Sam.", "We moved to York."]

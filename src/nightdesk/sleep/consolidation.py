@@ -11,7 +11,7 @@ from nightdesk.memory.strength import CORE
 from nightdesk.privacy.labels import Origin, origin_of
 from nightdesk.sleep.change.compare import Relation, may_concern, repeats
 from nightdesk.sleep.fact_editor import FactEditor, checksum, is_ours
-from nightdesk.sleep.filing import file_candidate, relation, retire
+from nightdesk.sleep.filing import ask, file_candidate, relation, retire
 from nightdesk.sleep.gardener import candidates
 from nightdesk.sleep.recent_lines import RecentLines
 from nightdesk.store.documents import Entry
@@ -92,7 +92,7 @@ def find_contradictions(editor: FactEditor) -> None:
             if found is Relation.REPLACES and origin_of(new) is Origin.OWNER and not editor.was_brought_back(old):
                 retire(editor, old, new)
             elif found in (Relation.REPLACES, Relation.UNSURE) and not editor.was_brought_back(old):
-                editor.ask(new.ref, old.ref)
+                ask(editor, new, old)
         editor.decisions.add(editor.change, "checked", fact.ref, checksum(fact.text))
 
 

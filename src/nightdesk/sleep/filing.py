@@ -16,6 +16,7 @@ from nightdesk.sleep.fact_editor import FactEditor, checksum, is_ours
 from nightdesk.sleep.headings import headings_for
 from nightdesk.sleep.importance import importance
 from nightdesk.sleep.picking.picker import KEEP_FROM, Pick
+from nightdesk.sleep.review import offer
 from nightdesk.store.documents import Entry
 
 _MAX_SOURCES = 12
@@ -111,6 +112,16 @@ def retire(editor: FactEditor, old: Entry, new: Entry, said: str = "", message: 
         meta = {"since": new.date if mixed else old.date, "sum": checksum(text)}
         ref = add_fact(editor.change, rest, headings_for(text, editor.facts, editor.head), old.importance, meta)
         editor.report.record(editor.change, "added", f"{ref} from {old.ref}")
+
+
+def ask(editor: FactEditor, new: Entry, old: Entry) -> None:
+    """A yes archives all of `old`, so what else it says is offered beside the question."""
+    if editor.decisions.knows_pair(new.ref, old.ref):
+        return
+    editor.ask(new.ref, old.ref)
+    for text in _outcome(editor, new.text, old).kept:
+        if origin_of(old) is Origin.OWNER:
+            offer(editor, FactCandidate(old, Pick(text, 1)), reason="This still holds if the older fact is archived.")
 
 
 def _outcome(editor: FactEditor, text: str, old: Entry, message: str = "") -> Outcome:
@@ -245,6 +256,6 @@ def _settle_older(editor: FactEditor, ref: str, relations: dict[Entry, Relation]
         if found is Relation.REPLACES:
             retire(editor, old, new, candidate.pick.text, candidate.line.text)
         elif found is Relation.UNSURE:
-            editor.ask(ref, old.ref)
+            ask(editor, new, old)
         elif same and is_ours(old) and not editor.was_brought_back(old):
             editor.absorb(new, old)

@@ -20,13 +20,15 @@ from nightdesk.sleep.head.prediction import Head, Prediction
 _DATED = re.compile(rf"(?: on)? ?(?:(?:{WEEKDAY}) )?\b\d{{1,2}} [A-Z][a-z]+ \d{{4}}", re.I)
 _SAME_FRAME = 0.55
 _REWORDED = 0.75
+_ALL_BUT_THE_SAME = 0.85
 _DISLIKE = re.compile(
-    r"\b(?:hates?|dislikes?|loathes?|can'?t stand|(?:don'?t|do not|doesn'?t) (?:like|enjoy)|not a fan|gone off)\b", re.I
+    r"\b(?:hates?|dislikes?|loathes?|detests?|can'?t (?:stand|bear)|(?:don'?t|do not|doesn'?t) (?:like|enjoy)|not a fan|gone off)\b",
+    re.I,
 )
 _LIKE = re.compile(r"\b(?:loves?|likes?|enjoys?|adores?|big fan)\b", re.I)
 _SEVERAL = re.compile(rf"\b{SOMEONE}\b", re.I)
 _IS_THE_ONE = re.compile(r"(?:the|my|our) [\w' :-]+?(?: is| are|'s) ", re.I)
-_FEELING = terms("like hate stand fan big off")
+_FEELING = terms("like hate stand bear fan big off")
 _NO_MATTER = terms(" ".join(ENGLISH.words("changing", "routine")))
 _GATHERINGS = terms(" ".join(ENGLISH.words("gatherings")))
 _COMMON = terms(
@@ -147,7 +149,9 @@ def repeats(new: Statement, old: Statement) -> bool:
 
 
 def rewords(new: Statement, old: Statement) -> bool:
-    """The same of the same name, but for one word: "I work at Norvik" and "I'm employed by Norvik"."""
+    """The same liking, or the same of a name but for one word: "I work at Norvik", "I'm employed by Norvik"."""
+    if new.liking and new.liking == old.liking and new.subject == old.subject:
+        return new.terms - _FEELING == old.terms - _FEELING and _shared_order(new, old)
     one_matter = new.slots & old.slots or (names_a_partner(new.text) and names_a_partner(old.text))
     return (
         bool(one_matter and names(new.text))
@@ -157,6 +161,17 @@ def rewords(new: Statement, old: Statement) -> bool:
         and not (new.ended or old.ended or negations(new.text) or negations(old.text) or cues.is_not_yet(new.text))
         and (new.subject.may_be(old.subject) or not new.slots & old.slots)
         and new.similarity(old) >= _REWORDED
+    )
+
+
+def _may_reword(new: Statement, old: Statement, similarity: float) -> bool:
+    """Enough for a question only, as the embedding puts "buy" as near to "sell" as "scared" to "afraid"."""
+    return (
+        similarity >= _ALL_BUT_THE_SAME
+        and all(0 < len(own) <= 2 for own in (new.terms - old.terms, old.terms - new.terms))
+        and names(new.text) == names(old.text)
+        and not (new.figures or old.figures or new.terms & terms("allergy") or cues.says_in_addition(new.text))
+        and not rewords(new, old)
     )
 
 
@@ -181,7 +196,7 @@ def compare(new: Statement, old: Statement, message: str = "") -> Relation:
             changed = cues.says_changed(new.text) or cues.says_changed(message)
             sure = changed and not _is_in_a_list(new, old) and not _may_have_both(new, old)
             relation = Relation.REPLACES if sure else Relation.UNSURE
-        elif relation is Relation.APART and _may_compete(new, old):
+        elif relation is Relation.APART and (_may_compete(new, old) or _may_reword(new, old, similarity)):
             relation = Relation.UNSURE
     doubt = cues.is_not_yet(new.text) or cues.may_be_a_visit(new.text, message) or _holds_more(new, old)
     return Relation.UNSURE if relation is Relation.REPLACES and doubt else relation

@@ -29,18 +29,17 @@ def outcome(new: Statement, old: Statement, message: str = "") -> Outcome:
     if len(parts) == 1:
         return _of_one_thing(new, old, message)
     found = {part: _of_one_thing(new, part, message) for part in parts}
-    changed = [one for one in found.values() if one.relation is Relation.REPLACES]
+    touched = [one for one in found.values() if one.relation in (Relation.REPLACES, Relation.UNSURE)]
+    if not touched:
+        return Outcome(Relation.APART if compare(new, old, message) is Relation.APART else Relation.UNSURE)
     rest = [part for part, one in found.items() if one.relation is Relation.APART and not part.ended]
-    if any(one.relation is Relation.UNSURE for one in found.values()) or not changed:
-        quiet = all(one.relation in (Relation.APART, Relation.REPEATS) for one in found.values())
-        return Outcome(Relation.APART if quiet and compare(new, old, message) is Relation.APART else Relation.UNSURE)
-    if len(changed) > 1 and any(one.amended for one in changed):
-        return Outcome(Relation.UNSURE)
     if any(re.search(r"\b(?:t?here|it)\b", part.text) for part in rest):
         return Outcome(Relation.UNSURE)  # "and cycle there" means nothing alone
     told = new.terms.union(*(part.terms for part in rest))
-    kept = [*(part.text for part in rest), *(text for one in changed for text in one.kept if not terms(text) <= told)]
-    return Outcome(Relation.REPLACES, tuple(kept), changed[0].amended)
+    kept = (*(part.text for part in rest), *(text for one in touched for text in one.kept if not terms(text) <= told))
+    if any(one.relation is Relation.UNSURE or (one.amended and len(touched) > 1) for one in touched):
+        return Outcome(Relation.UNSURE, kept)
+    return Outcome(Relation.REPLACES, kept, touched[0].amended)
 
 
 def _of_one_thing(new: Statement, old: Statement, message: str) -> Outcome:
@@ -51,7 +50,7 @@ def _of_one_thing(new: Statement, old: Statement, message: str) -> Outcome:
     if kept and terms(kept[0]) == old.terms:
         return Outcome(Relation.APART)  # it never named the place
     if relation is Relation.UNSURE:
-        return Outcome(relation)
+        return Outcome(relation, tuple(kept))
     if amended := _amended(new, old):
         return Outcome(relation, amended=amended)
     told = new.terms.union(*map(terms, kept))
