@@ -113,8 +113,8 @@ rhythm:
   #unload_after_minutes: 10
 
 sleep:
-  ## The most model calls in one run of the gardener or of sleep. 0 leaves them to their rules.
-  #model_calls: 2
+  ## The most model calls in one run of the gardener. 0 leaves it and sleep to their rules.
+  #model_calls: 60
   ## From this cosine on, two facts that do not disagree are merged.
   #merge_similarity: 0.85
   ## An unimportant fact of the gardener's goes to the archive after this long unused.
