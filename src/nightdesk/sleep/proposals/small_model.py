@@ -24,9 +24,10 @@ _SCHEMA = {
 # They are the same in every call, so the engine reads them once a night.
 _EXAMPLES = {
     "need a soup recipe, nothing with celery, im allergic to celery": ["I'm allergic to celery."],
-    "Long call with my aunt Vera. She moves to Cork next month, lucky her": ["My aunt Vera moves to Cork next month."],
+    "Vera texted, long chat about nothing. She retires in May.": ["Vera retires in May."],
     "finally quit Tesco!! started at Boots on monday": ["I quit Tesco and started at Boots on Monday."],
     "I don't drive and my son Max plays the oboe, so what's nearby?": ["I don't drive.", "My son Max plays the oboe."],
+    "Just fed Momo. He's my parrot, he talks all day": ["Momo is my parrot."],
 }
 
 
