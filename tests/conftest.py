@@ -4,6 +4,7 @@ import io
 import json
 import os
 import shutil
+import signal
 import time
 from dataclasses import dataclass
 
@@ -21,6 +22,8 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# A run in a shell's background ignores Ctrl-C, and the programs that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

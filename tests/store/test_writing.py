@@ -35,7 +35,7 @@ def test_an_edit_made_during_a_turn_survives_it(run, home, local):
 
     local.reply = edit_while_thinking
     run("ask", "hi")
-    assert (home / "memory/2026-03-02.md").read_text().startswith("- typed by hand meanwhile\n- 14:00 you: hi\n")
+    assert (home / "memory/2026-03-02.md").read_text().startswith("- typed by hand meanwhile\n- 14:00 you: hi ")
     assert not git(home, "status", "--porcelain")
 
 
@@ -133,7 +133,7 @@ def test_what_is_written_during_a_rebase_survives_its_abort(run, home):
 
 def test_a_damaged_state_file_starts_afresh(run, home, local):
     run("ask", "hi")
-    (home / ".nightdesk/conversation.json").write_text('{"at": ')
+    (home / ".nightdesk/latest-conversation.json").write_text('{"at": ')
     result = run("ask", "hello again")
     assert result.code == 0 and "conversation.json was damaged" in result.err
 
