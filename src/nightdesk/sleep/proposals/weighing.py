@@ -6,7 +6,6 @@ from nightdesk.language.detection import language_of
 from nightdesk.language.words import is_negated
 from nightdesk.sleep.fact_editor import FactEditor, is_ours
 from nightdesk.sleep.filing import FactCandidate
-from nightdesk.sleep.head.prediction import Head
 from nightdesk.sleep.picking.dates import absolute, last_day
 from nightdesk.sleep.picking.picker import DOUBT_FROM, KEEP_FROM, Pick
 from nightdesk.sleep.proposals.proposal import Proposal
@@ -30,12 +29,12 @@ def weigh(editor: FactEditor, picked: list[FactCandidate], proposals: list[Propo
     for proposal in proposals:
         verdict = verify(proposal)
         if verdict is Verdict.SOUND and _may_merge(proposal):
-            if proposal.is_judged or _lasts(proposal.statement, picked, editor.head):
+            if proposal.is_judged or editor.head.predict(proposal.statement.rstrip(".")).lasting >= KEEP_FROM:
                 sound.append(Finding(_candidate(editor, proposal), proposal))
         elif verdict is not Verdict.BASELESS and proposal.is_judged:
             doubtful.append(Finding(_candidate(editor, proposal), proposal, is_doubtful=True))
     written = [finding.candidate.pick.text for finding in sound]
-    own = [one for one in picked if not _is_covered(one.pick, written, editor.head)]
+    own = [one for one in picked if not _is_covered(editor, one.pick, written)]
     kept = [one.pick.text for one in own if one.pick.score >= KEEP_FROM]
     sound = [one for one in sound if not any(_says(text, one.candidate.pick.text) for text in kept)]
     kept += [finding.candidate.pick.text for finding in sound]
@@ -53,13 +52,6 @@ def _may_merge(proposal: Proposal) -> bool:
     return is_ours(old) and same_way and _says(proposal.statement, old.text, 1)
 
 
-def _lasts(statement: str, picked: list[FactCandidate], head: Head) -> bool:
-    """The head judges a clean sentence better than a hurried one, so two doubtful readings together suffice."""
-    score = head.predict(statement.rstrip(".")).lasting
-    before = max((one.pick.score for one in picked if _says(one.pick.text, statement)), default=0)
-    return score >= KEEP_FROM or (score >= DOUBT_FROM and score + before >= KEEP_FROM + DOUBT_FROM)
-
-
 def _candidate(editor: FactEditor, proposal: Proposal) -> FactCandidate:
     line, day = proposal.line, proposal.line.date or editor.today
     text = absolute(proposal.statement.rstrip(".! "), day) + "."
@@ -74,11 +66,14 @@ def _borrows_private_words(editor: FactEditor, proposal: Proposal) -> bool:
     return any(lender and lender.private for lender in lenders) and not _says(proposal.line.text, proposal.statement, 1)
 
 
-def _is_covered(pick: Pick, written: list[str], head: Head) -> bool:
-    """Each of its clauses is said again, or is chatter."""
+def _is_covered(editor: FactEditor, pick: Pick, written: list[str]) -> bool:
+    """Each of its clauses is said again, or is chatter. Word that something is over is never chatter."""
+    head = editor.head
     together, language = " ".join(written), language_of(pick.text)
     said = set(terms_in(together, language))
     if said.isdisjoint(terms_in(pick.text, language)) or not specifics(pick.text, language) <= said:
+        return False
+    if editor.statement(pick.text).ended and not any(editor.statement(text).ended for text in written):
         return False
     return all(
         _says(together, clause, 1 if head.predict(clause).lasting >= KEEP_FROM else _MOST)
