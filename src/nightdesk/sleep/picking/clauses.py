@@ -21,6 +21,8 @@ _COMMAND = (
 )
 _REQUEST = re.compile(
     rf"{_ASKS}|{_COMMAND}|(?:what|how|why|which|where|any|anything|nothing with|is|are|does|should|would|could|can(?!'t)|please)\b"
+    r"|(?:have|was|were|will|may|must) (?:i|we|you)\b|(?:when|who|whose) (?:is|was|has|did|do|does|will)\b"
+    r"|(?:i|we) (?:want|wish|have|must|gotta)(?: to)? (?:know|find out|check|see if)\b|(?:i|we) (?:require|should like)\b"
     r"|(?:\w+ ){0,2}(?:ideas?|tips|recs|suggestions|recommendations|thoughts|advice)\b(?! (?:is|was|are))(?<!in tips)"
     r"|(?:i|we)(?: just| really| also)?(?: need|'d like| would like| wonder| was wondering|'?m looking for| am looking for|'m after)\b",
     re.I,

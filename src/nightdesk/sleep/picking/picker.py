@@ -60,7 +60,9 @@ def picks(message: str, day: date, head: Head) -> list[Pick]:
     found = [(name, 1.0) for named, _ in read for name in named]
     found += [(run.text, run.score) for run in runs if run.score >= DOUBT_FROM]
     for aside in asides(" ".join(sentence for sentence in sentences if not is_hearsay(sentence))):
-        if not any(terms(aside) <= terms(text) for text, worth in found if worth >= KEEP_FROM):
+        # "My Berlingo" is worth keeping because it is a car; "my Visa" is only what the request is about.
+        unknown = re.match(r"I have an? [A-Z]", aside) and not statement(aside, head).hints - {"bank"}
+        if not unknown and not any(terms(aside) <= terms(text) for text, worth in found if worth >= KEEP_FROM):
             found.append((aside, _score(aside, head)))
     dated = ((written_out(absolute(text, day)), worth) for text, worth in found if worth >= DOUBT_FROM)
     return [Pick(text, worth, last_day(text, day)) for text, worth in dated]

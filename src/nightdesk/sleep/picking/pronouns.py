@@ -2,7 +2,7 @@
 
 import re
 
-from nightdesk.language.picking import listed
+from nightdesk.language.languages import ENGLISH
 from nightdesk.memory.vocabulary import COMPANION, KIN, PET, ROLE
 from nightdesk.sleep.head.prediction import Head
 from nightdesk.sleep.picking.asides import NAME, WHOSE
@@ -11,7 +11,7 @@ _BEING = rf"(?:{KIN}|{PET}|{ROLE}|{COMPANION})\b"
 _SOMEONE = re.compile(
     rf"(?:(?P<first>{NAME})(?:, | \(| is ))?{WHOSE}{_BEING}(?:(?:,|'s name is| is called| is)? {NAME})?)"
     rf"|(?P<stranger>\b(?:an?|the|her|his|their) (?:[\w-]+ ){{0,2}}?(?:{_BEING}|(?:boy|girl|man|woman|guy|lady)\b))"
-    rf"|\b(?P<family>{'|'.join(sorted(listed('family_as_names')))})\b|(?<!\w)(?!^\w+ (?-i:[A-Z])\w+ (?:to|for|at|out|off|up)\b)(?P<name>{NAME})",
+    rf"|\b(?P<family>{'|'.join(sorted(ENGLISH.words('family_as_names')))})\b|(?<!\w)(?!^\w+ (?-i:[A-Z])\w+ (?:to|for|at|out|off|up)\b)(?P<name>{NAME})",
     re.I,
 )
 _PERSON = re.compile(r"(?:(?:she|he)(?P<is>'?s)?|(?P<owns>her|his))\b", re.I)
@@ -64,7 +64,7 @@ def standing_alone(clause: str, earlier: list[str], head: Head) -> str | None:
 
 def _people(clause: str, pronoun: str, head: Head) -> set[str]:
     """Whom in the clause the pronoun could mean. "" stands for someone who cannot be named."""
-    other_sex = listed("men" if pronoun.lower().startswith(("she", "her")) else "women")
+    other_sex = ENGLISH.words("men" if pronoun.lower().startswith(("she", "her")) else "women")
     people, objects = set(), set()
     for match in _SOMEONE.finditer(clause):
         before = clause[: match.start()]

@@ -2,7 +2,7 @@
 
 import re
 
-from nightdesk.language.picking import listed
+from nightdesk.language.languages import ENGLISH
 from nightdesk.language.text import plain
 
 MAX_CHARACTERS = 6000
@@ -30,7 +30,9 @@ _SPEAKS_FOR_SELF = re.compile(
     r"|rule|correction|context|background)\b",
     re.I,
 )
-_EDIT, _MEND, _TEXT = ("|".join(sorted(listed(name))) for name in ("editing_verbs", "mending_verbs", "kinds_of_text"))
+_EDIT, _MEND, _TEXT = (
+    "|".join(sorted(ENGLISH.words(name))) for name in ("editing_verbs", "mending_verbs", "kinds_of_text")
+)
 _POINTER = r"(?:this|these|that|it|the (?:following|above|below))"
 _ASKS_FOR_EDITING = re.compile(
     r"(?:^|[,;-] |\b(?:please|pls|you|u|me|just|now|and|mind|some|any) )(?:"

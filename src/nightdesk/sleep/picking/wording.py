@@ -3,7 +3,7 @@
 import re
 
 from nightdesk.language.dates import MONTH, WEEKDAY
-from nightdesk.language.picking import listed
+from nightdesk.language.languages import ENGLISH
 from nightdesk.sleep.change.cues import ended_things
 from nightdesk.sleep.head.prediction import Head
 
@@ -44,7 +44,7 @@ def written_out(text: str) -> str:
 def _with_subject(text: str) -> str:
     """People leave themselves out, as in a diary: "Passed my test", "Allergic to cats"."""
     for subject, openers in (("I", "diary_verbs"), ("I'm", "diary_states")):
-        opening = rf"{_ADVERBS}(?:{'|'.join(sorted(listed(openers)))}) (?!(?:\w+ ){{0,2}}(?:is|are|was|were)\b)"
+        opening = rf"{_ADVERBS}(?:{'|'.join(sorted(ENGLISH.words(openers)))}) (?!(?:\w+ ){{0,2}}(?:is|are|was|were)\b)"
         if re.match(opening, text, re.I):
             return f"{subject} {text[0].lower()}{text[1:]}"
     return text
