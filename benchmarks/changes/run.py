@@ -13,6 +13,7 @@ from datetime import date
 from pathlib import Path
 
 from nightdesk.desk import Desk
+from nightdesk.memory.facts import archive_path
 from nightdesk.sleep.fact_editor import FactEditor
 from nightdesk.sleep.filing import FactCandidate, file_candidate
 from nightdesk.sleep.picking.picker import KEEP_FROM, Pick, picks
@@ -40,8 +41,7 @@ def filed(desk: Desk, old: str, message: str) -> tuple[list[str], bool]:
         tell(editor, AFTER, message, sure or [Pick(message, 1)])
         facts = [fact.text for fact in editor.facts]
         change.write(MEMORY, "# Memory\n")
-        for path in (f"memory/archive/{editor.today:%Y/%m}/facts.md",):
-            change.write(path, "")
+        change.write(archive_path(editor.today), "")
     return facts, bool(editor.report.counts["asked"])
 
 

@@ -71,3 +71,11 @@ def test_the_rest_of_a_hand_written_fact_is_offered_beside_the_question(garden, 
     for kind in ("question", "offered"):
         run("review", "--accept", keys[kind])
     assert texts(facts) == ["I live with my partner Sam.", "We moved to York."]
+
+
+def test_reading_the_logs_again_does_not_double_an_amended_fact(garden, facts, run):
+    garden("2026-03-02", "We have the weekly ops meeting on Tuesday mornings.")
+    garden("2026-03-09", "From now on the ops meeting is Thursday, not Tuesday.")
+    assert texts(facts) == ["We have the weekly ops meeting on Thursday mornings."]
+    assert run("garden", "--again", now="2026-03-10T10:00").code == 0
+    assert "offered" not in [item["kind"] for item in run("review", "--json").json["items"]]

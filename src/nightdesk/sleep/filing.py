@@ -188,6 +188,13 @@ def _repeat(editor: FactEditor, fact: Entry, candidate: FactCandidate) -> None:
 def _is_settled(editor: FactEditor, candidate: FactCandidate) -> bool:
     """Rejected before, or known to the archive. One that was put away as unused comes back when it is said again."""
     line, text = candidate.line, candidate.pick.text
+    amended = (fact for fact in (*editor.facts, *editor.archive, *editor.rejected) if fact.sources[:1] == (line.ref,))
+    archived = {entry.ref for entry in editor.archive}
+    if any(
+        archived.intersection(fact.sources) and says_it_all(editor.statement(fact.text), editor.statement(text))
+        for fact in amended
+    ):
+        return True  # read before, and filed in the words of the fact that it changed
     if old := _duplicate(editor, text, editor.archive):
         if line.ref in old.sources or str(line.date) < old.meta.get("until", ""):
             return True

@@ -66,7 +66,7 @@ def _outlasting(new: Statement, old: Statement) -> list[str]:
     if cues.says_separated(new.text) or ended & _people(old):
         return [rest] if "home" not in new.slots and (rest := apart_from_the_company(old.text)) else []
     for slot, restated in (("home", _COMPANY), ("employer", _NAMES_A_TRADE)):
-        rest = slot in old.hints and not restated.search(new.text) and apart_from_the_place(old.text, slot)
+        rest = apart_from_the_place(old.text, slot) if slot in old.hints and not restated.search(new.text) else None
         if rest and (slot in new.hints or ended & names(old.text)) and not ended & terms(rest):
             return [rest]
     return []

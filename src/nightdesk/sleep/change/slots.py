@@ -20,10 +20,10 @@ _SLOTS = {
     r"|\bnew (?:job|employer|company)\b|\b(?:changed|switched) jobs\b|\bemployer\b|\b(?:started|start|starting|first (?:day|week))(?: work)? at (?!\d)|\bhired\b|\b(?:signed with|i transferred to)\b|\bbeen (?:at|with) (?-i:[A-Z])[\w &]+ (?:for \w+ years|since)"
     r"|\b(?:i'?m|i am)(?: now)? (?:an?|the) (?!member|regular)(?:[\w-]+ ){1,4}(?:at|for|with) (?!home|heart|night|\d|an? \w+ (?:of|for))|\bjoined .* as an?\b",
     "occupation": r"\bwork(?:s|ing)? as\b|\bpromoted to\b|\b(?:job )?title is\b|\bretrained as\b|^(?:i'?m|i am) an? (?:junior|senior|trainee|lead|assistant)\b",
-    "car": rf"\bdriv(?:e|es|ing) (?:an?|the|my|our)\b|\b(?:my|our|new|the) (?:car|truck|van)(?: is|'s|,)? (?:now )?(?:an?|it's)\b|\bnew car\b",
+    "car": r"\bdriv(?:e|es|ing) (?:an?|the|my|our)\b|\b(?:my|our|new|the) (?:car|truck|van)(?: is|'s|,)? (?:now )?(?:an?|it's)\b|\bnew car\b",
     "bike": r"\b(?:my|new) (?:bike|bicycle) is\b|\bnew (?:bike|bicycle)\b|\brides? an?\b",
-    "phone": rf"\b(?:my|new) phone(?: is|'s|,)? (?:now )?(?:an?|it's)\b|\bnew phone\b|\bmy phone now\b|\b(?:switched|changed) phones\b",
-    "computer": rf"\b(?:my|new)(?: \w+)? (?:laptop|computer) is\b|\bnew (?:laptop|computer)\b",
+    "phone": r"\b(?:my|new) phone(?: is|'s|,)? (?:now )?(?:an?|it's)\b|\bnew phone\b|\bmy phone now\b|\b(?:switched|changed) phones\b",
+    "computer": r"\b(?:my|new)(?: \w+)? (?:laptop|computer) is\b|\bnew (?:laptop|computer)\b",
     "system": r"\b(?:ubuntu|fedora|debian|arch|nixos|macos|linux|windows 1\d)\b",
     "editor": r"\b(?:neovim|vim|emacs|vs ?code|zed|helix|sublime|intellij|pycharm)\b",
     "browser": r"\b(?:firefox|chrome|safari|vivaldi|browser)\b",
