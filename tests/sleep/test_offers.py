@@ -80,9 +80,10 @@ def test_todays_model_rewords_what_the_rules_once_filed(run, garden, facts, offe
         patch.setenv("NIGHTDESK_LOCAL", "none")
         garden("2026-03-02", "i work as nurse at Fontana Labs")
     (before,) = facts()
+    local.listing = SMALL
     local.reply = {"facts": ["I work as a nurse at Fontana Labs."]}
     run("garden", "--again")
-    assert facts() == [before]
+    assert facts() == [before] and list(offered()) == local.reply["facts"]
     run("review", "--accept", "offered")
     assert [(fact.ref, fact.text) for fact in facts()] == [(before.ref, *local.reply["facts"])]
     monkeypatch.setenv("NIGHTDESK_LOCAL", "none")

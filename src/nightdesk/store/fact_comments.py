@@ -20,7 +20,10 @@ def _implied(path: str, meta: Mapping[str, object]) -> dict[str, str]:
 
 
 def in_full(path: str, meta: dict[str, str]) -> dict[str, str]:
-    return meta | {key: value for key, value in _implied(path, meta).items() if key not in meta}
+    implied = _implied(path, meta)
+    if (implied or "since" in meta) and path.startswith(_FACT_FILES):
+        implied["importance"] = _USUAL_IMPORTANCE
+    return meta | {key: value for key, value in implied.items() if key not in meta}
 
 
 def in_short(path: str, meta: Mapping[str, object]) -> Mapping[str, object]:
