@@ -6,15 +6,18 @@ from dataclasses import replace
 from nightdesk.models.protocol import Message, Reply, Request, ToolSpec
 from nightdesk.privacy.labels import derive, fixed
 
-MOST_REPLY_TOKENS = 90
+MOST_REPLY_TOKENS = 36  # a reply shows early whether it follows a line
 
 
 class Recorder:
-    """Stands in for a model. It says `scripted` while that is set, and asks the real one only what is not on record."""
+    """Stands in for a model. It asks the real one only what is neither scripted nor on record.
+
+    It says `scripted` while that is set, and answers side calls from `thoughts` unless that is None.
+    """
 
     def __init__(self, model, path):
         self.model, self.path = model, path
-        self.scripted, self.run, self.sample = None, "", 0
+        self.scripted, self.thoughts, self.run, self.sample = None, None, "", 0
 
     def __getattr__(self, name):
         return getattr(self.model, name)
@@ -24,6 +27,8 @@ class Recorder:
         return Reply(Message("assistant", derive(text, *(message.content for message in request.messages))), stop)
 
     def _answer(self, request):
+        if request.background and self.thoughts is not None:
+            return json.dumps(self.thoughts.get(request.purpose)), "done"
         if request.schema is None:
             request = replace(request, max_tokens=MOST_REPLY_TOKENS)
         asked = {

@@ -154,3 +154,20 @@ def test_a_greeting_is_not_the_problem_of_a_how_to(run, home):
     teach(run, home, 1, "morning", "How did the printer repair go?", "That worked")
     view = teach(run, home, 2, "morning", "How did the deployment go?", own_way)
     assert [how_to["problem"] for how_to in view["how_tos"]] == [own_way]
+
+
+@pytest.mark.parametrize(
+    ("asked", "correction", "again", "another"),
+    [
+        ("what does Sam do?", "no that's wrong, he's a plumber", "What does Sam do again?", "what does Ben do?"),
+        ("What is 17 times 3?", "No, it's fifty-one", "what's 17 times 3", "What is 18 times 4?"),
+        ("Name the capital of Bolivia", "No, it is Sucre", "name Bolivia's capital", "Name the capital of Ecuador"),
+    ],
+)
+def test_the_correction_of_an_answer_holds_for_that_question_alone(run, home, local, asked, correction, again, another):
+    teach(run, home, 1, asked, "I believe so.", correction)
+    run("ask", another, now="2026-03-05T10:00")
+    assert RULE not in newest(local)
+    assert "corrected you" not in newest(local)
+    run("ask", again, now="2026-03-07T10:00")
+    assert f'When you last answered "{asked}", the owner corrected you' in newest(local)

@@ -3,8 +3,8 @@
 Imports are late, so that a turn which code answers loads little of the inner life.
 """
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 from nightdesk.desk import Desk
 from nightdesk.models.protocol import Model
@@ -17,22 +17,31 @@ def inner_life(desk: Desk) -> Hooks:
 
 
 def _before_reply(desk: Desk, moment: Moment) -> Influence:
-    """A job or a heartbeat gets only the mood and the standing lines."""
+    """A small model makes nothing of background, so it is told of itself only when the message asks.
+
+    A job or a heartbeat gets only the mood and the standing lines.
+    """
+    from nightdesk.inner.answers import answer_about_itself
     from nightdesk.inner.awareness import prompt_lines as awareness
     from nightdesk.inner.feelings.feelings import mood
+    from nightdesk.inner.likeness import comparer
 
-    mind = desk.mind
-    context_lines = _take_in_message(desk, moment) if moment.by_owner else []
+    mind, classifier, compare = desk.mind, desk.classifier, comparer(desk.mind, lambda: desk.encoder)
+    message_lines = _take_in_message(desk, moment) if moment.by_owner else None
+    answer = answer_about_itself(mind, classifier, compare, moment.message.text) if moment.by_owner else []
 
     def lines_for(model: Model, in_cloud: bool, tools: Sequence[str]) -> PromptLines:
-        news = awareness.announce_model(mind, model, in_cloud) if moment.by_owner else []
-        return PromptLines(awareness.standing_lines(mind, desk.classifier, model, tools), [*news, *context_lines])
+        standing = awareness.standing_lines(mind, classifier, model, tools) if model.capable else []
+        if message_lines is None:
+            return PromptLines(standing)
+        news = awareness.announce_model(mind, model, in_cloud)
+        return PromptLines(standing, [*(news if model.capable else []), *message_lines(model.capable), *answer])
 
-    return Influence(mood(mind), lines_for)
+    return Influence(mood(mind), lines_for, has_the_answer=bool(answer))
 
 
-def _take_in_message(desk: Desk, moment: Moment) -> list[Labelled]:
-    """Records the tone of the owner's message, learns any waiting lesson, and returns the lines to go with it."""
+def _take_in_message(desk: Desk, moment: Moment) -> Callable[[bool], list[Labelled]]:
+    """Records the message's tone and learns any waiting lesson. The result gives its lines for a capable model or not."""
     from nightdesk.inner.awareness import prompt_lines as awareness
     from nightdesk.inner.feelings import prompt_lines as feelings
     from nightdesk.inner.lessons.prompt_lines import lesson_lines
@@ -49,18 +58,25 @@ def _take_in_message(desk: Desk, moment: Moment) -> list[Labelled]:
         own = window.observe(mind, desk.encoder, conversation.tone, message.text)
         if follows_up:
             troubles.track(mind, message, own)
-    aside = None
-    if tone.is_at_ease(mind, conversation.tone):
-        aside = troubles.raise_one(mind, _turn_key(moment)) if follows_up else None
-        aside = aside or feelings.bring_up_memory(mind, classifier, conversation.pause)
-    return [
-        *tone.advice_lines(mind, conversation.tone),
-        *feelings.feeling_lines(mind, classifier),
-        *([aside] if aside else []),
-        *lesson_lines(mind, classifier, compare, message.text),
-        *awareness.promise_lines(mind, classifier, compare, message.text),
-        *awareness.announce_edits(mind),
-    ]
+    at_ease = tone.is_at_ease(mind, conversation.tone)
+    trouble = troubles.raise_one(mind, _turn_key(moment)) if at_ease and follows_up else None
+    edits = awareness.announce_edits(mind)
+
+    @cache
+    def lines(capable: bool) -> list[Labelled]:
+        if capable:
+            aside = trouble or (feelings.bring_up_memory(mind, classifier, conversation.pause) if at_ease else None)
+            background = [*feelings.feeling_lines(mind, classifier), *([aside] if aside else []), *edits]
+        else:
+            background = awareness.morning_lines(mind, classifier, compare, message.text)
+        return [
+            *tone.advice_lines(mind, conversation.tone),
+            *background,
+            *lesson_lines(mind, classifier, compare, message.text, capable),
+            *awareness.promise_lines(mind, classifier, compare, message.text),
+        ]
+
+    return lines
 
 
 def _after_reply(desk: Desk, moment: Moment, reply: Labelled | None, tried: Sequence[tuple[str, bool]]) -> Afterword:

@@ -67,6 +67,14 @@ _MANNER = re.compile(
 _SCOPE = re.compile(
     r"\b(?:when(?:ever)?|if|about|for|in (?!(?:your|every|all|any|plain|future)\b|\w+(?:ish|an|ch|ese)\b)\w+)\b"
 )
+_HOW_TO_ANSWER = re.compile(
+    rf"(?:{_CLAUSE}|\b(?:please|we|i|don'?t|do not) ){_ORDER}\b|\b{_EXCESS}|\bi(?:'d| would)? (?:prefer|want|need)\b"
+)
+_ASKS_A_FACT = re.compile(
+    r"^\W*(?:(?:tell|remind) me\b|(?:wh(?:o|at|en|ere|ich|ose|y)|how|is|are|was|were|do|does|did|has|have)\b"
+    r"(?!.*\b(?:should|could|shall|can|good|best)\b)(?! do (?:i|we)\b))"
+)
+_NAMES_THE_ANSWER = re.compile(r"^\W*(?:it|that|he|she|they|the answer)(?:'s|'re| is| are| was| were)\b")
 _PREAMBLE = re.compile(r"^(?:(?:that'?s |that is )?wrong|i (?:already |just )?told you)[,.:;!—-]+\s*", re.I)
 
 
@@ -100,6 +108,14 @@ def is_passing(text: str) -> bool:
     """It mends one occasion, as in "No, it is on Friday", and would mislead on the next."""
     said = _said(text)
     return bool(_OCCASION.search(said)) and not has_any(said, "habitual") and not is_standing(text)
+
+
+def mends_an_answer(correction: str, request: str) -> bool:
+    """It states what is true, as in "No, he's a plumber", where a rule says how to answer."""
+    said = _said(gist(correction))
+    if is_standing(correction) or _HOW_TO_ANSWER.search(said):
+        return False
+    return bool(_ASKS_A_FACT.match(_said(request)) or _FALSE.search(said) or _NAMES_THE_ANSWER.match(said))
 
 
 def is_general(text: str) -> bool:

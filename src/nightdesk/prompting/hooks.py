@@ -30,6 +30,7 @@ class Influence:
     mood: float = 0.0  # from -1 to 1; it tilts recall
     # Called once the model is known, with whether it is in the cloud and the names of the tools within reach.
     lines_for: Callable[[Model, bool, Sequence[str]], PromptLines] = lambda *_: PromptLines()
+    has_the_answer: bool = False  # the message asks about the assistant itself, so there is nothing to look up
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from nightdesk.errands.choice import likely_errands
-from nightdesk.errands.dispatch import run_errand
+from nightdesk.errands.dispatch import asks_for_a_change, run_errand
 from nightdesk.errors import NightdeskError, PrivacyRefusal
 from nightdesk.language.text import clip
 from nightdesk.models.prompts import prompt
@@ -34,6 +34,8 @@ def answer_by_model(context: Context, event: Event, intake: Intake, hooks: Hooks
         recalled = recollect(desk, message, conversation.focus, influence.mood)
     material = Material(message, conversation.focus, recalled, cues, intake.images, personal=conversation.is_owners)
     likely = likely_errands(desk.encoder, message.text) if context.by_owner else {}
+    if influence.has_the_answer and asks_for_a_change(likely) < 0.5:
+        likely = {"talk": 1.0}
     context = replace(context, asked_to_keep=likely.get("remember", 0) >= 0.5)
     try:
         return _route_and_ask(

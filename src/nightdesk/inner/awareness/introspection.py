@@ -11,6 +11,8 @@ from nightdesk.memory.entries import add_entry, remove_entry
 from nightdesk.memory.entry_meta import oldest_first, stamp
 from nightdesk.models.prompts import prompt
 from nightdesk.privacy.labels import Labelled, derive
+from nightdesk.store.documents import Entry
+from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
 
 if TYPE_CHECKING:
@@ -19,7 +21,17 @@ if TYPE_CHECKING:
 PATH = "memory/self/slot.md"
 SIZE = 3
 _SAME_THOUGHT = 0.75
-_SCHEMA = shape(thought=sentence(), kind=choice("nothing", "belief", "decision", "goal", "wish"))
+_KINDS = ("belief", "decision", "goal", "wish")
+_SCHEMA = shape(thought=sentence(), kind=choice("nothing", *_KINDS))
+
+
+def thoughts(mind: Mind) -> Sequence[Entry]:
+    return mind.document(PATH).entries[:SIZE] if mind.settings.inner.introspection else []
+
+
+def without_kind(thought: Entry) -> str:
+    kind, _, rest = thought.text.partition(": ")
+    return rest if kind.lower() in _KINDS else thought.text
 
 
 def introspect(desk: "Desk", change: Change, lived: Sequence[Labelled]) -> None:
@@ -34,7 +46,7 @@ def introspect(desk: "Desk", change: Change, lived: Sequence[Labelled]) -> None:
     thought, said = finished(answer.data["thought"]), "\n".join(part.text for part in lived)
     if not re.match(r"I\b", thought) or not grounded(thought, said) or parrots(thought, said):
         return
-    scores = likeness(desk.mind, desk.encoder, thought, [entry.text.partition(": ")[2] for entry in ours])
+    scores = likeness(desk.mind, desk.encoder, thought, [without_kind(entry) for entry in ours])
     alike = [entry for entry, score in zip(ours, scores, strict=True) if score >= _SAME_THOUGHT]
     for entry in alike or ours[: max(0, len(held) + 1 - SIZE)]:
         remove_entry(change, entry)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from nightdesk.inner.awareness import introspection, record, self_knowledge
 from nightdesk.inner.dream_files import TOMORROW
 from nightdesk.inner.likeness import Compare
+from nightdesk.inner.occasions import DAY, occasion_of
 from nightdesk.language.text import clip
 from nightdesk.memory.entry_meta import days_since
 from nightdesk.models.protocol import Model
@@ -17,18 +18,25 @@ _NOTE_LASTS_DAYS = 1.5
 
 
 def standing_lines(mind: Mind, classifier: Classifier, model: Model, tools: Sequence[str]) -> list[Labelled]:
-    """For the fixed prefix. Reflection and dreams change them, and those run between conversations."""
-    settings, lines = mind.settings.inner, []
-    if settings.awareness and model.capable:  # a small model recites it, or takes it for a refusal
-        lines.append(fixed(self_knowledge.abilities_line(model, tools)))
-    if settings.introspection:
-        thoughts = mind.document(introspection.PATH).entries[: introspection.SIZE]
-        lines += [_line(classifier, "From your own reflection: ", thought, 220) for thought in thoughts]
-    if settings.dreams:
-        now = mind.clock.now()
-        notes = [e for e in mind.document(TOMORROW).entries if (days_since(e, now) or 0) <= _NOTE_LASTS_DAYS]
-        lines += [_line(classifier, "Your note from last night, only a thought: ", note, 200) for note in notes[:2]]
-    return lines
+    """For a capable model's fixed prefix. Reflection and dreams change them, and those run between conversations."""
+    return [
+        *([fixed(self_knowledge.abilities_line(model, tools))] if mind.settings.inner.awareness else []),
+        *(_line(classifier, "From your own reflection: ", thought, 220) for thought in introspection.thoughts(mind)),
+        *(_line(classifier, "Your note from last night, only a thought: ", note, 200) for note in _notes(mind)),
+    ]
+
+
+def morning_lines(mind: Mind, classifier: Classifier, compare: Compare, message: str) -> list[Labelled]:
+    """For a small model: last night's note, when the message opens the day."""
+    if not (notes := _notes(mind)) or occasion_of(compare, message) != DAY:
+        return []
+    text = f'Last night you noted for the owner: "{clip(notes[0].text, 200)}" Bring that up first.'
+    return [derive(text, classifier.label_entry(notes[0]))]
+
+
+def _notes(mind: Mind) -> list[Entry]:
+    notes = mind.document(TOMORROW).entries if mind.settings.inner.dreams else []
+    return [note for note in notes if (days_since(note, mind.clock.now()) or 0) <= _NOTE_LASTS_DAYS][:2]
 
 
 def promise_lines(mind: Mind, classifier: Classifier, compare: Compare, message: str) -> list[Labelled]:

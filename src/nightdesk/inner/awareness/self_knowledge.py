@@ -10,6 +10,9 @@ from nightdesk.store.git import PROGRAM
 from nightdesk.store.layout import SOUL
 from nightdesk.store.mind import Mind
 
+_CHANGES = "own-changes"
+_RECENT_SECONDS = 3 * 86_400
+
 
 def abilities_line(model: Model, tools: Sequence[str]) -> str:
     """`tools` are the names of those within reach."""
@@ -25,7 +28,7 @@ def abilities_line(model: Model, tools: Sequence[str]) -> str:
         "speak aloud": False,
     }
     can, cannot = ("; ".join(name for name, able in abilities.items() if able == side) for side in (True, False))
-    return f"Abilities: {can}. Lacking: {cannot}."  # small models recite a line that begins "You can"
+    return f"Abilities: {can}. Lacking: {cannot}."
 
 
 def note_model(mind: Mind, model: Model, in_cloud: bool) -> str | None:
@@ -33,13 +36,25 @@ def note_model(mind: Mind, model: Model, in_cloud: bool) -> str | None:
     with mind.state.edit("own-models", dict[str, str]()) as known:
         is_new = bool(known) and model.name not in known.values()
         known["cloud" if in_cloud else "local"] = model.name
-    return "You now run on a different language model, with the same memory." if is_new else None
+    return _news(mind, "You now run on a different language model, with the same memory.") if is_new else None
 
 
 def note_edits(mind: Mind) -> str | None:
     """Records the state of its own files, and says if the owner edited any. Names may be private, so none is given."""
-    places = dict.fromkeys("your soul" if p == SOUL else "your notes on yourself" for p in _update_digests(mind))
-    return f"The owner has edited {' and '.join(places)} since you last spoke." if places else None
+    places = dict.fromkeys("your soul file" if p == SOUL else "your notes on yourself" for p in _update_digests(mind))
+    return _news(mind, f"The owner has edited {' and '.join(places)}.") if places else None
+
+
+def recent_changes(mind: Mind) -> list[str]:
+    now = mind.clock.now().timestamp()
+    return [text for text, at in mind.state.read(_CHANGES, dict[str, float]()).items() if now - at < _RECENT_SECONDS]
+
+
+def _news(mind: Mind, text: str) -> str:
+    """Keeps it, in case the owner asks later."""
+    with mind.state.edit(_CHANGES, dict[str, float]()) as changes:
+        changes[text] = mind.clock.now().timestamp()
+    return text
 
 
 def _update_digests(mind: Mind) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 
-from nightdesk.inner.feelings.feelings import feelings, strongest
+from nightdesk.inner.feelings.feelings import Feeling, feelings, strongest
 from nightdesk.language.text import clip
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, derive
@@ -16,9 +16,12 @@ _BROUGHT_UP = "came-to-mind"
 _PRESSING = re.compile(r"lonel|abandon|neglect|ignored|unloved|unwanted|unappreciated|jealous|resent|needy", re.I)
 
 
+def tellable(mind: Mind) -> list[Feeling]:
+    return [feeling for feeling in strongest(mind) if not _PRESSING.search(feeling.name)]
+
+
 def feeling_lines(mind: Mind, classifier: Classifier) -> list[Labelled]:
-    present = [feeling for feeling in strongest(mind) if not _PRESSING.search(feeling.name)]
-    if not present:
+    if not (present := tellable(mind)):
         return []
     names = ", ".join(dict.fromkeys(feeling.name for feeling in present))
     labels = [classifier.label_entry(feeling.entry) for feeling in present]

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from nightdesk.inner.likeness import Compare
 from nightdesk.language.comparing import contrary
-from nightdesk.language.reactions import gist
+from nightdesk.language.reactions import gist, mends_an_answer
 from nightdesk.language.subjects import subject_stems
 from nightdesk.language.text import clip
 from nightdesk.memory.entries import add_entry, remove_entry, replace_entry, set_meta
@@ -22,6 +22,7 @@ PATH = "memory/self/dispositions.md"
 _FITS = 0.22
 _FITS_ALL = 0.3  # a rule for every message yields to one that is close to this message
 _SAME_SITUATION = 0.28
+_SAME_QUESTION = 0.7
 _SHARED_WORD = 0.08  # two requests to "summarise" are alike, whatever their subjects
 _MOST_SHOWN = 3
 _MOST_KEPT = 60
@@ -59,10 +60,19 @@ class Disposition:
         return re.findall(r"(\d{4}-\d\d-\d\d)=([\d.]+)", self.entry.meta.get("history", ""))
 
     @property
-    def prompt_line(self) -> str:
+    def is_one_answer(self) -> bool:
+        """It gives the right answer to one question, and says nothing of how to answer others."""
+        found = _CORRECTED.fullmatch(self.entry.text)
+        return bool(found and found[1] and mends_an_answer(found[3], found[1]))
+
+    def prompt_line(self, capable: bool) -> str:
         """It ends on what to do, since a small model follows the last thing that it read."""
         if not (found := _CORRECTED.fullmatch(self.entry.text)):
             return f"Your rule: {clip(self.entry.text, 300)}"
+        if self.is_one_answer:
+            return f'When you last answered "{clip(found[1], 120)}", the owner corrected you: {gist(self.action)}'
+        if not capable:
+            return f"Follow the owner's rule, without mentioning it: {gist(self.action)}"
         occasion = f', for requests like "{clip(found[1], 60)}"' if found[1] else ""
         return f"The owner's rule{occasion}: {gist(self.action)}"
 
@@ -80,10 +90,23 @@ def dispositions(entries: Iterable[Entry]) -> list[Disposition]:
 
 def fitting(mind: Mind, compare: Compare, message: str) -> list[Disposition]:
     """Up to three that fit. Of two that contradict each other, the later word stands."""
-    known = dispositions(mind.document(PATH).entries)
+    known = [
+        d
+        for d in dispositions(mind.document(PATH).entries)
+        if not d.is_one_answer or _asks_again(compare, message, d.situation)
+    ]
     fits = zip(_closeness(compare, message, known), known, strict=True)
     ranked = [d for fit, d in sorted(fits, key=lambda pair: -pair[0] * pair[1].weight ** 0.3) if fit >= _FITS]
     return [d for d in ranked if not any(_overrules(other, d) for other in ranked)][:_MOST_SHOWN]
+
+
+def _asks_again(compare: Compare, message: str, question: str) -> bool:
+    """The capital of Chile is close in meaning to that of Peru, so every subject and number must come back too."""
+
+    def named(text: str) -> set[str]:
+        return subject_stems(text) | set(re.findall(r"\d+", text))
+
+    return named(question) <= named(message[:1000]) and compare(message, [question])[0] >= _SAME_QUESTION
 
 
 def _closeness(compare: Compare, message: str, known: Sequence[Disposition]) -> list[float]:
@@ -106,6 +129,10 @@ def learn(change: Change, classifier: Classifier, compare: Compare, lesson: Less
     same = None
     for old, near, alike in zip(known, situations, actions, strict=True):
         if (near < _SAME_SITUATION and _ALWAYS not in (situation, old.situation)) or "at" not in old.entry.meta:
+            continue
+        if (old.is_one_answer or mends_an_answer(action, situation)) and not _asks_again(
+            compare, situation, old.situation
+        ):
             continue
         if contrary(old.action, action):
             _weaken(change, old, lesson.weight)
@@ -150,7 +177,8 @@ def _overrules(later: Disposition, earlier: Disposition) -> bool:
     def order(disposition: Disposition) -> tuple[str, int]:
         return disposition.entry.meta.get("at", "always"), disposition.entry.line  # "always" sorts after any date
 
-    return order(later) > order(earlier) and contrary(later.action, earlier.action)
+    both_answers = later.is_one_answer and earlier.is_one_answer
+    return order(later) > order(earlier) and (both_answers or contrary(later.action, earlier.action))
 
 
 def _parts(rule: str) -> tuple[str, str]:

@@ -19,7 +19,12 @@ FRUSTRATED = 0.7
 # With no embedding model the signs stand alone, against these odds of a calm message.
 _CALM_LOG_ODDS = 2.6
 STRATEGIES = (
-    ("frustration", FRUSTRATED, "action first", "Be short and lead with the fix."),
+    (
+        "frustration",
+        FRUSTRATED,
+        "action first",
+        "Reply in one or two sentences, and lead with the fix: begin with what to do.",
+    ),
     ("urgency", 0.6, "no preamble", "Answer at once, with no preamble."),
     ("fatigue", 0.6, "gentle", "Be gentle and brief; offer to leave the rest for later."),
     ("playfulness", 0.5, "playful", "Be light and playful."),
