@@ -30,7 +30,7 @@ from nightdesk.sleep.picking.prose import own_sentences
 HERE = Path(__file__).parent
 AXES = 256
 # Errands of these kinds often state a fact on the way.
-TELLING_ERRANDS = {"remember", "correct", "event_add", "move", "remind", "routine", "recall", "about", "cancel"}
+TELLING_ERRANDS = {"remember", "correct", "event_add", "move", "remind", "routine"}
 # The heading for a file's examples where their words show none.
 TOPICS = {
     "about": FALLBACK,
