@@ -1,6 +1,7 @@
 """Forgetting in a mind that has been lived in: from chat, beside running work, and without harm to the rest."""
 
 import json
+import re
 import threading
 
 import pytest
@@ -26,6 +27,10 @@ def paraphrase(request):
     """Whatever a model writes with the word in view has another word in it, and never the word itself."""
     knows = any(trace in json.dumps(request).lower() for trace in TRACES)
     words = "The choir singing at Marrowgate matters to the owner." if knows else "Noted."
+
+    if cited := re.findall(r"(?m)^\[(\S+)\] .*Quillfeather rota", str(request["messages"][-1]["content"])):
+        cites = [{"id": cited[0], "quote": "rota"}]
+        return {"items": [{"kind": "question", "cites": cites, "text": "Has Quillfeather mended its rota?"}]}
 
     def fill(schema):
         if "enum" in schema:
@@ -57,7 +62,6 @@ def test_a_lived_in_mind_keeps_no_trace_and_loses_nothing_else(run, home, desk, 
 
     for minute, line in enumerate(REHEARSALS):
         run("ask", line, now=f"2026-03-02T10:0{minute}")
-    run("ask", "My Quillfeather audition is on Friday", now="2026-03-02T10:09")
     run("ask", "How should I warm up before Quillfeather?", now="2026-03-02T10:10")
     run("ask", "No, always give me exercises without a piano.", now="2026-03-02T10:11")
     run("ask", "Perfect, thanks!", now="2026-03-02T10:12")
