@@ -80,7 +80,7 @@ def test_todays_model_rewords_what_the_rules_once_filed(run, garden, facts, offe
         patch.setenv("NIGHTDESK_LOCAL", "none")
         garden("2026-03-02", "i work as nurse at Fontana Labs")
     (before,) = facts()
-    local.listing = SMALL
+    local.listing = {"details": {"parameter_size": "3B"}}
     local.reply = {"facts": ["I work as a nurse at Fontana Labs."]}
     run("garden", "--again")
     assert facts() == [before] and list(offered()) == local.reply["facts"]
