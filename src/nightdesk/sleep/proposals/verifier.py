@@ -118,7 +118,7 @@ def _clauses(text: str, language: Language) -> list[_Clause]:
 
 def _clauses_used(said: set[str], clauses: list[_Clause], language: Language) -> list[_Clause]:
     """The fewest clauses that hold the statement's words, in their order. Of two that serve alike, the later."""
-    used, left = [], set(said)
+    used, left = list[_Clause](), set(said)
     while True:
         best = max(reversed(clauses), key=lambda clause: len(left.intersection(terms_in(clause.text, language))))
         if left.isdisjoint(terms_in(best.text, language)):
