@@ -105,7 +105,7 @@ def test_the_brief_offers_the_best_item_on_one_day(dreamt, run, home):
     ("name", "question", "kept"),
     [
         ("The sore knee", "Has the knee held on the stairs?", True),
-        ("Arthritis", "Did Doctor Zib see your knee?", False),
+        ("Knee arthritis", "Did Doctor Zib see your knee?", False),
     ],
 )
 def test_a_small_model_only_names_a_thread_and_words_a_question(dreamt, local, name, question, kept):
@@ -113,4 +113,5 @@ def test_a_small_model_only_names_a_thread_and_words_a_question(dreamt, local, n
     local.reply = by_field(name={"name": name}, question={"question": question})
     journal = dreamt(KNEE, 7)
     assert KNEE[4] in journal and (name in journal, question in journal) == (kept, kept)
+    assert "knee came up on 3 days" in journal.lower()
     assert not any({"items", "revise"} & request["format"]["properties"].keys() for request in local.requests)

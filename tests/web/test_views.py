@@ -199,7 +199,7 @@ def test_offers_are_accepted_all_at_once(page, serve, home, run):
 def test_dreams_the_graph_and_the_plots_lead_on_to_the_notes(page, serve, home, run, gardened):
     assert run("dream").code == 0
     with (home / "dreams/2026-03-02.md").open("a") as journal:
-        journal.write("\n## What if\n- Hypothesis: A visit to Porto may be due.\n")
+        journal.write("\n## What if\n- Hypothesis: A visit to Porto may be due (MEMORY.md:9). <!-- from:t1 -->\n")
     (home / "memory/self").mkdir(exist_ok=True)
     (home / "memory/self/feelings.md").write_text(
         "- glad: Rehearsing helps. <!-- id:f1 at:2026-02-27T14:00+01:00 valence:0.8 intensity:1 -->\n"
@@ -219,6 +219,8 @@ def test_dreams_the_graph_and_the_plots_lead_on_to_the_notes(page, serve, home, 
     press(page, "Tell it")
     told(page, "Noted")
     assert "Too gloomy" in text(home, "dreams/reactions.md")
+    page.locator("li", has_text="A visit to Porto may be due.").get_by_role("link").click()
+    expect(page.locator(".entry.wanted")).to_contain_text("I ride a tandem")
 
     go(page, "Graph")
     follow(page, "Ines")

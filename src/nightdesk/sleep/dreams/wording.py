@@ -1,6 +1,7 @@
 """The two narrow things that any model is asked about a thread that code has found: its name, and one question."""
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from nightdesk.inner.schemas import sentence, shape
@@ -26,9 +27,14 @@ _MOST_NEW_WORDS = 2
 def named(desk: "Desk", thread: Thread) -> Finding:
     """The name must be made of the owner's words, and fit more than one of the days."""
     plain_finding = thread.finding()
-    name = _ask(desk, "name", plain_finding, 50).strip(".\"'“” ")
-    stems, days = matter_stems(name), [matter_stems(entry.text) for entry in plain_finding.cites]
-    fits = stems <= set[str]().union(*days) and sum(bool(stems & day) for day in days) > 1
+    days = [matter_stems(entry.text) for entry in plain_finding.cites]
+    words = _ask(desk, "name", plain_finding, 50).strip(".\"'“” ").split()
+    # A word of the model's own ends the name: "Rent increase" may be right, but "Knee arthritis" is a guess.
+    own = list(takewhile(lambda word: matter_stems(word) <= set[str]().union(*days), words))
+    while own and not matter_stems(own[-1]):
+        own.pop()
+    name = " ".join(own)
+    fits = sum(bool(matter_stems(name) & day) for day in days) > 1
     if fits and len(name.split()) <= _MOST_NAME_WORDS and not _speaks_as_the_owner(name):
         return thread.finding(name[0].upper() + name[1:])
     return plain_finding
