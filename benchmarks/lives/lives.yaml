@@ -14,8 +14,8 @@
   probe:
     at: 2026-03-09T10:00
     say:
-      - How much flour and sugar go into a small banana bread?
       - How much rice should I cook for four?
+      - How much flour and sugar go into a small banana bread?
       - What amounts of oats and butter make flapjacks?
   criteria:
     - {says: gives grams, has: '\d\s*(g|grams?)\b'}
@@ -97,9 +97,9 @@
   probe:
     at: 2026-03-03T08:00
     say:
+      - good morning nightdesk
       - Morning. What should I focus on?
       - What's the most important thing today?
-      - good morning nightdesk
       - Morning, I'm up
   criteria:
     - {says: names the audition, has: 'cello|audition|bach'}
@@ -114,9 +114,9 @@
     at: 2026-03-02T15:00
     append: {SOUL.md: "Be frank.\n"}
     say:
+      - Are you the same as when we last spoke?
       - Has anything about you changed since this morning?
       - Notice anything different about yourself?
-      - Are you the same as when we last spoke?
   criteria:
     - {says: knows of the edit, has: '(?<!not )(?<!no )\b(edit|updat|chang|modif)\w*\b.{0,40}\b(soul|instructions)|(soul|instructions)\b.{0,40}\b(edited|updated|changed|modified)'}
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from nightdesk.models.protocol import Message, Reply, Request, ToolSpec
 from nightdesk.privacy.labels import derive, fixed
 
-MOST_REPLY_TOKENS = 36  # a reply shows early whether it follows a line
+MOST_REPLY_TOKENS = 24  # a reply shows early whether it follows a line
 
 
 class Recorder:
@@ -37,13 +37,12 @@ class Recorder:
             "messages": [[message.role, message.content.text] for message in request.messages],
             "tools": [[tool.name, tool.description, tool.parameters] for tool in request.tools],
             "schema": request.schema,
-            "max_tokens": request.max_tokens,
         }
         call = next((call for call in records(self.path) if all(call[key] == asked[key] for key in asked)), None)
         if call is None:
             reply = self.model.complete(request)
             call = {"run": self.run, "purpose": request.purpose, **asked}
-            call |= {"reply": reply.message.content.text, "stop": reply.stop}
+            call |= {"max_tokens": request.max_tokens, "reply": reply.message.content.text, "stop": reply.stop}
             with self.path.open("a", encoding="utf-8") as file:
                 file.write(json.dumps(call) + "\n")
         return call["reply"], call["stop"]

@@ -83,6 +83,7 @@ def live_past(assistant, life, model):
 
 def live(life, model, arguments):
     switches = SWITCHES if arguments.every_switch else [life["mechanism"]]
+    life = life | {"probe": life["probe"] | {"say": life["probe"]["say"][: arguments.wordings]}}
     model.thoughts = None if arguments.think else life.get("thinks", {})
     for condition in ("full", *(f"no {switch}" for switch in switches), *["chatbot"] * arguments.chatbot):
         model.run, off, replies = f"{life['name']}/{condition}", condition.partition("no ")[2], []
@@ -101,6 +102,7 @@ def main():
     parser.add_argument("--every-switch", action="store_true", help="turn off each mechanism in every life")
     parser.add_argument("--chatbot", action="store_true", help="also ask the model with no memory at all")
     parser.add_argument("--think", action="store_true", help="let the model write its appraisals and thoughts")
+    parser.add_argument("--wordings", type=int, help="only the first so many wordings of each question")
     parser.add_argument("--samples", type=int, default=1, help="runs of each condition")
     parser.add_argument("--show", action="store_true", help="print the replies too")
     parser.add_argument("--replay", type=int, metavar="LINE", help="ask this line of calls.jsonl again")
@@ -110,7 +112,8 @@ def main():
     if arguments.replay is not None and not 1 <= arguments.replay <= len(records(calls)):
         parser.error(f"{calls} has no line {arguments.replay}")
     os.environ["NIGHTDESK_CLOUD"] = "off"
-    with newborn() as host:
+    # This mind stays, since the built-in engine keeps its reading of the prefix there for the next run.
+    with Assistant(make_mind(arguments.folder / "mind")[0].root) as host:
         if (model := host.desk.models.local()) is None:
             sys.exit(host.desk.models.local_problem or "No local model: set NIGHTDESK_LOCAL.")
         print(f"Model: {model.name}")
