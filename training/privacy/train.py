@@ -15,7 +15,8 @@ from sklearn.svm import SVC
 
 from nightdesk.embedding.encoder import encoder
 from nightdesk.embedding.head import Head
-from nightdesk.privacy.disclosure import LANDMARKS, PRIVATE, WEIGHTS, subject_of
+from nightdesk.privacy.disclosure import LANDMARKS, PRIVATE, WEIGHTS
+from nightdesk.privacy.disclosure import read as reading
 from nightdesk.privacy.features import Chart, Landmarks, wording
 
 HERE = Path(__file__).parent
@@ -98,7 +99,7 @@ def main():
     Landmarks(chart, points[support]).save(LANDMARKS)
 
     for kind in (PRIVATE, HARMLESS):
-        flagged = [subject_of(text, model) is not None for text, label in read("held-out") if label == kind]
+        flagged = [reading(text, model).subject is not None for text, label in read("held-out") if label == kind]
         print(f"held-out, {kind}: {sum(flagged)} of {len(flagged)} flagged")
 
 

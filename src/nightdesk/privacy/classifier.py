@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -59,6 +59,7 @@ class Verdict:
     private: bool
     reasons: tuple[str, ...] = ()  # they never repeat the text
     sure: bool = True  # False: private only because it could not be judged
+    unsure: bool = field(default=False, compare=False)  # the head's score is near its line, on either side
 
 
 _HARMLESS = Verdict(False)
@@ -147,16 +148,16 @@ class Classifier:
     def _judge_meaning(self, text: str, vector: Vector | None) -> Verdict:
         if not text.strip():
             return _HARMLESS
-        from nightdesk.privacy.disclosure import FOREIGN, subject_of
+        from nightdesk.privacy.disclosure import FOREIGN, read
 
         if not (model := self._load_encoder()):
             return Verdict(True, ("the embedding model is missing, so it cannot be judged",), sure=False)
-        subject = subject_of(text, model, vector)
-        if subject and subject != FOREIGN:
-            return Verdict(True, (f"reads as being about {_SUBJECTS[subject]}",))
+        reading = read(text, model, vector)
+        if (subject := reading.subject) and subject != FOREIGN:
+            return Verdict(True, (f"reads as being about {_SUBJECTS[subject]}",), unsure=reading.unsure)
         if self._resembles_a_correction(text, model):
             return Verdict(True, ("close to a text that you labelled private",))
-        return _FOREIGN if subject or language_of(text) is not ENGLISH else _HARMLESS
+        return _FOREIGN if subject or language_of(text) is not ENGLISH else Verdict(False, unsure=reading.unsure)
 
     def _resembles_a_correction(self, text: str, model: Encoder) -> bool:
         """Only towards private: one changed word can turn a harmless sentence into a disclosure."""

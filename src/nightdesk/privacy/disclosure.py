@@ -1,7 +1,9 @@
 """Reads a text with the trained head, piece by piece, for a disclosure or a language other than English."""
 
+import math
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +24,7 @@ _LONG_TEXT_PIECES = 12
 _CLEARLY_HARMLESS = 0.1
 # A mix of harmless subjects resembles nothing harmless that is known, so one of its sentences must agree.
 _HINT = 0.3
+_DOUBT = 1.0
 _MESSAGE_WORDS = 50
 _PIECE_WORDS = 32
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n")
@@ -34,37 +37,63 @@ def _trained() -> tuple[Head, Landmarks]:
     return Head.load(WEIGHTS), Landmarks.load(LANDMARKS)
 
 
-def subject_of(text: str, encoder: Encoder, vector: Vector | None = None) -> str | None:
-    """What the text discloses (a label of the head), or None."""
-    if not _WORD.search(text):
-        return None
+@dataclass(frozen=True, order=True)
+class Reading:
+    margin: float  # how far the score lies above its line, in log odds
+    nearest: str = ""
+
+    @property
+    def subject(self) -> str | None:
+        """What the text discloses (a label of the head), or None."""
+        return self.nearest if self.margin >= 0 else None
+
+    @property
+    def unsure(self) -> bool:
+        return abs(self.margin) < _DOUBT
+
+
+def read(text: str, encoder: Encoder, vector: Vector | None = None) -> Reading:
+    """The most private of the readings of a text. It stops at the first that leaves no doubt."""
+    worst = Reading(-math.inf)
+    for reading in _readings(text, encoder, vector) if _WORD.search(text) else ():
+        if (worst := max(worst, reading)).margin >= _DOUBT:
+            break
+    return worst
+
+
+def _readings(text: str, encoder: Encoder, vector: Vector | None) -> Iterator[Reading]:
     pieces = list(dict.fromkeys(_pieces(text)))
     if len(text.split()) <= _MESSAGE_WORDS and len(text) <= _MESSAGE_WORDS * 10:
-        score, subject = _read(text, encoder.embed(text) if vector is None else vector)
+        whole = _read(text, encoder.embed(text) if vector is None else vector, THRESHOLD)
         if len(pieces) == 1:
-            return subject if score >= THRESHOLD else None
-        if score >= THRESHOLD:
-            hinted = any(_read(piece, encoder.embed(piece))[0] >= _HINT for piece in pieces)
-            return subject if hinted else None
-        if score < _CLEARLY_HARMLESS:
+            yield whole
+            return
+        if whole.subject:
+            hint = max(_read(piece, encoder.embed(piece), _HINT).margin for piece in pieces)
+            yield Reading(min(whole.margin, hint), whole.nearest)
+            return
+        yield whole
+        if whole.margin < _log_odds(_CLEARLY_HARMLESS):
             pieces = [piece for piece in pieces if has_subject_cue(piece)]
     threshold = _LONG_TEXT_THRESHOLD if len(pieces) > _LONG_TEXT_PIECES else _PIECE_THRESHOLD
-    subjects = (clear_subject_of(piece, encoder, threshold) for piece in pieces)
-    return next(filter(None, subjects), None)
+    yield from (_read(piece, encoder.embed(piece), threshold) for piece in pieces if len(_WORD.findall(piece)) > 1)
+
+
+def _log_odds(share: float) -> float:
+    return math.log(max(share, 1e-9) / max(1 - share, 1e-9))
 
 
 def clear_subject_of(piece: str, encoder: Encoder, threshold: float = _PIECE_THRESHOLD) -> str | None:
     """The same for a sentence or heading that is read without its context."""
     if len(_WORD.findall(piece)) < 2:
         return None
-    score, subject = _read(piece, encoder.embed(piece))
-    return subject if score >= threshold else None
+    return _read(piece, encoder.embed(piece), threshold).subject
 
 
-def _read(text: str, vector: Vector) -> tuple[float, str]:
+def _read(text: str, vector: Vector, line: float) -> Reading:
     head, landmarks = _trained()
     scores = head.scores(landmarks.features(text, vector))
-    return scores.pop(PRIVATE), max(scores, key=scores.__getitem__)
+    return Reading(_log_odds(scores.pop(PRIVATE)) - _log_odds(line), max(scores, key=scores.__getitem__))
 
 
 def _pieces(text: str) -> Iterator[str]:
