@@ -60,11 +60,19 @@ class Verdict:
     reasons: tuple[str, ...] = ()  # they never repeat the text
     sure: bool = True  # False: private only because it could not be judged
     unsure: bool = field(default=False, compare=False)  # the head's score is near its line, on either side
+    by_owner: bool = False  # it rests on a mark, a term, a path or a correction
+
+    @property
+    def guessed(self) -> bool:
+        return self.private and not self.by_owner
 
 
 _HARMLESS = Verdict(False)
-_MARKED = {True: Verdict(True, ("marked #private",)), False: Verdict(False, ("marked #public",))}
-_CORRECTED = {True: Verdict(True, ("you labelled it private",)), False: Verdict(False, ("you labelled it public",))}
+_LABELS = {True: "private", False: "public"}
+_MARKED = {private: Verdict(private, (f"marked #{word}",), by_owner=True) for private, word in _LABELS.items()}
+_CORRECTED = {
+    private: Verdict(private, (f"you labelled it {word}",), by_owner=True) for private, word in _LABELS.items()
+}
 _FOREIGN = Verdict(True, ("not in English, so it cannot be judged",), sure=False)
 
 
@@ -86,7 +94,7 @@ class Classifier:
         if (known := self._corrections()) and (said := known.get(corrections.wording(text))) is not None:
             return _CORRECTED[said]
         if reasons := [*self._term_reasons(text), *pattern_reasons(text)]:
-            return Verdict(True, tuple(reasons))
+            return Verdict(True, tuple(reasons), by_owner=bool(self._term_reasons(text)))
         return _FOREIGN if _OTHER_SCRIPT.search(text) else self._judge_meaning(text, vector)
 
     def judge_message(self, text: str) -> Verdict:
@@ -99,7 +107,7 @@ class Classifier:
         if entry.marked is not None:
             return _MARKED[entry.marked]
         if self.is_private_path(entry.path):
-            return Verdict(True, ("in one of your private paths",))
+            return Verdict(True, ("in one of your private paths",), by_owner=True)
         is_ours = (entry.headings, entry.text) in _shipped_entries().get(entry.path, ())
         if is_ours and not self._term_reasons(entry.text):
             return _HARMLESS
@@ -108,7 +116,7 @@ class Classifier:
             return verdict
         # Its path and headings are shown with it, and can say what it is about.
         if reasons := self._term_reasons(" ".join((entry.path, entry.speaker or "", *entry.headings))):
-            return Verdict(True, tuple(reasons))
+            return Verdict(True, tuple(reasons), by_owner=True)
         if any(map(self._is_private_heading, entry.headings)):
             return Verdict(True, ("under a heading that reads as private",))
         return _HARMLESS
@@ -118,7 +126,8 @@ class Classifier:
         return Labelled(text, verdict.private, origin, tuple(sources))
 
     def label_entry(self, entry: Entry) -> Labelled:
-        return Labelled(entry.text, self.judge_entry(entry).private, origin_of(entry), (entry.ref,))
+        verdict = self.judge_entry(entry)
+        return Labelled(entry.text, verdict.private, origin_of(entry), (entry.ref,), verdict.guessed)
 
     def certain(self, text: str) -> list[str]:
         """Reasons that need no model and no context: the gate's last look at a whole payload."""

@@ -8,6 +8,8 @@ from typing import Any
 
 from nightdesk.store.records import ASSISTANT, OWNER, PROGRAM, Entry
 
+GUESS = "guess"
+
 
 class Origin(StrEnum):
     OWNER = "owner"
@@ -22,14 +24,18 @@ class Labelled:
     private: bool
     origin: Origin
     sources: tuple[str, ...] = ()  # refs of the entries that it is, or is made from
+    guessed: bool = False  # private only by the classifier's guess, and not on the owner's word
+    rests_on: tuple[str, ...] = ()  # refs of the entries that the guess is about
 
     def to_json(self) -> dict[str, Any]:
-        return {"text": self.text, "private": self.private, "origin": self.origin.value, "sources": list(self.sources)}
+        saved = {"text": self.text, "private": self.private, "origin": self.origin.value, "sources": list(self.sources)}
+        return saved | ({GUESS: list(self.rests_on)} if self.guessed else {})
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Labelled":
         origin = Origin(saved.get("origin", Origin.OUTSIDE))
-        return cls(saved.get("text", ""), saved.get("private", True), origin, tuple(saved.get("sources", ())))
+        guess = GUESS in saved, tuple(saved.get(GUESS, ()))
+        return cls(saved.get("text", ""), saved.get("private", True), origin, tuple(saved.get("sources", ())), *guess)
 
 
 def derive(text: str, *inputs: Labelled, origin: Origin = Origin.ASSISTANT) -> Labelled:
