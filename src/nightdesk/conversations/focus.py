@@ -1,7 +1,7 @@
 """The conversation in view: its exchanges, what came to mind in each, and a summary of the older ones."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nightdesk.language.follow_ups import is_about_the_talk, is_follow_up
@@ -91,6 +91,22 @@ class Focus:
         if is_about_the_talk(text):
             return self.exchanges
         return self.exchanges[-1:] if is_follow_up(text) else []
+
+    def built_on(self, shown: set[str]) -> list[Labelled]:
+        """The fewest earlier replies whose sources lead to all of the conversation that a model was shown.
+
+        `shown` has the refs in its prompt. Usually that is the last reply; a cloud model's may have missed some.
+        """
+        # A reply's first source is its own log line, and in a summary that follows the message's.
+        earlier = [(line, line.sources[:2]) for line in self.summary]
+        earlier += [(exchange.reply, exchange.reply.sources[:1]) for exchange in self.exchanges]
+        needed: list[Labelled] = []
+        reached: set[str] = set()
+        for part, own in reversed(earlier):
+            if own and shown.issuperset(own):
+                needed += [] if own[-1] in reached else [replace(part, sources=own)]
+                reached.update(part.sources)
+        return needed
 
     def _tokens(self) -> int:
         return sum(exchange.tokens for exchange in self.exchanges) + sum(

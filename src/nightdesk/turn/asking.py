@@ -12,13 +12,15 @@ from nightdesk.language.words import content_words
 from nightdesk.models.fitting import fitted
 from nightdesk.models.prompts import prompt as wording
 from nightdesk.models.protocol import Message, Model, ModelError, Request
-from nightdesk.privacy.labels import Labelled, derive, fixed
+from nightdesk.privacy.labels import Labelled, derive, fixed, with_labels
 from nightdesk.prompting.hooks import Influence
 from nightdesk.prompting.prompt import REPLY_TOKENS, Material, Prompt, assemble
 from nightdesk.prompting.recollection import Recollection
 from nightdesk.stopping import Stopped
 from nightdesk.tools.catalogue import named_tools, offered_tools
+from nightdesk.tools.hand_back import HAND_BACK
 from nightdesk.tools.loop import run_loop
+from nightdesk.tools.past import WITHHELD
 from nightdesk.tools.skills import USE_SKILL, fitting_skills, skill_cues
 from nightdesk.tools.tool import Context, Tool
 from nightdesk.turn.event import Answer, Event
@@ -68,6 +70,9 @@ def ask(context: Context, event: Event, material: Material, asking: Asking) -> A
         briefing = found
     tools, material = _equip(context, event, material, asking, briefing)
     prompt = assemble(context.desk, material, model, [tool.spec for tool in tools], asking.in_cloud)
+    # A chat always has it, since a change of tools would spoil the cached prefix.
+    if asking.in_cloud and (event.kind == "message" or tools or prompt.withheld):
+        tools = [*tools, HAND_BACK]
     context.view.hits += prompt.hits
     context.view.seen += [part for part in material.focus.parts() if not (asking.in_cloud and part.private)]
     context.view.seen += prompt.context_lines
@@ -85,8 +90,8 @@ def ask(context: Context, event: Event, material: Material, asking: Asking) -> A
     text = _held_to_receipts(context, _converse(context, request, tools, asking), request, tools, asking)
     context.view.read_the_web |= asking.research
     reason = asking.reason
-    if prompt.withheld:
-        reason += f"; {prompt.withheld} private {'item was' if prompt.withheld == 1 else 'items were'} withheld"
+    if asking.in_cloud and (count := len({*prompt.withheld, *(hit.entry.ref for hit in context.view.withheld)})):
+        reason += f"; {count} private {'item was' if count == 1 else 'items were'} withheld"
     return Answer(_with_lineage(text, context, material, prompt), place, reason, prompt.context_lines, by_code=False)
 
 
@@ -105,15 +110,18 @@ def _equip(
         tools = [*own, *servers] if model.can_use_tools else own * briefing.must_call
     # After a change of model, what the tools gave is handed on, so that nothing is done twice.
     done = [
-        replace(result, text=f"A tool has already given: {clip(result.text, 3000)}") for result in context.view.results
+        replace(result, text=f"A tool has already given: {clip(text_given, 3000)}")
+        for result in context.view.results
+        if (text_given := result.text.removesuffix(WITHHELD).strip())
     ]
     inner = asking.influence.lines_for(model, asking.in_cloud, [tool.spec.name for tool in tools])
     # A small model sums up the chat's own doings in place of answering.
     bulletin = desk.bulletin.recent(3, without="" if model.capable else "chat") if material.personal else []
+    bulletin = list(map(desk.classifier.label_again, bulletin))
     news = [*inner.context_lines, *(replace(note, text=f"Bulletin: {note.text}") for note in bulletin)]
     return tools, replace(
         material,
-        recollection=Recollection() if briefing.whole else material.recollection,
+        recollection=Recollection() if briefing.whole else material.recollection.led_by(context.view.withheld),
         cues=[*done, *skill_cues(desk.classifier, skills, USE_SKILL in tools), *news, *material.cues],
         looked_up=briefing.looked_up,
         # The very smallest models repeat any advice, in place of the record that answers them.
@@ -188,16 +196,14 @@ def _with_lineage(text: str, context: Context, material: Material, prompt: Promp
     read: Sequence[Labelled] = [*(message.content for message in prompt.messages), *context.view.results]
     words = {word for word in content_words(text) if len(word) > 3}
     echoed = [part for part in prompt.background if words & content_words(part.text)]
-    earlier = [
-        replace(exchange.reply, sources=exchange.reply.sources[:1]) for exchange in material.focus.exchanges[-1:]
-    ]
+    shown = {ref for part in read for ref in part.sources}
     made = derive(
         text.strip(),
         material.message,
-        *earlier,
+        *material.focus.built_on(shown),
         *(hit.text for hit in context.view.hits),
         *context.view.results,
-        *material.looked_up,
+        *(part for part in material.looked_up if shown.issuperset(part.sources)),
         *echoed,
     )
-    return replace(made, private=any(part.private for part in read))
+    return with_labels(replace(made, private=False), *read)
