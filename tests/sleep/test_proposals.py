@@ -55,6 +55,8 @@ def test_a_faithful_sentence_is_sound(source, statement):
         ("I live in Leeds and my sister is a vet", "My sister lives in Leeds."),
         ("My son, Leo, loves trains", "I love trains."),
         ("Saw Ana. She is a vet.", "I am a vet."),
+        ("I take lessons so that I can swim a mile", "I can swim a mile."),
+        ("Gran rang, tulips are her favourite", "Tulips are her favourite."),
         ("Gran rang. She turns 91 in June.", "She turns 91 in June."),
         ("Gran rang. She turns 91 in June.", "My gran turns 19 in June."),
         ("I'm thinking of getting a tortoise", "I have a tortoise."),

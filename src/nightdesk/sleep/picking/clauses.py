@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from nightdesk.memory.vocabulary import CARER, COMPANION, KIN, PET, ROLE
 
 _SELF = r"(?:i|im|ive|my|we|our)\b"
-_THIRD = r"(?:she|he|they|her|his|their|it|its|shes|hes|that's|this is)\b"
+_THIRD = r"(?:she|he|they|her|his|their|it|its|shes|hes|that'?s|this is)\b"
 _ASKS = (
     r"(?:(?:what|how|where|when|why|which|who)(?:'?s| (?:is|are|do|does|did|can|could|should|would|will|much|many|long|to|about|time|kind))"
     r"|(?:what|which|how) (?:\w+ ){1,3}(?:should|do|can|would|could) (?:i|we|you)"
@@ -51,7 +51,7 @@ _KEEP_THAT = re.compile(
 _FILLER = re.compile(
     rf"(?:\W*\b(?:{_TOLD_TO_KEEP}|{_LINK}|oh|ok|okay|well|also|anyway|anyways|actually|honestly|hey|hi|hello|yeah|yes|yep|nope|ugh|um|hmm|lol|haha"
     r"|by the way|just so you know|just fyi|jsyk|for (?:context|reference|background|info)|heads[ -]up|as you know|you know|tbh|ps|p\.s"
-    r"|(?:quick |small |life |little )?update|(?:big|good|bad|great|some|sad|exciting) news|guess what|correction|thanks|sorry|no(?=,)"
+    r"|(?:quick |small |life |little )?update|(?:big|good|bad|great|some|sad|exciting) news|in (?:\w+ )?news|guess what|correction|thanks|sorry|no(?=,)"
     r"|if it (?:helps|matters)|in case it (?:helps|matters)|(?:did i mention|i forgot to (?:say|mention)|i should mention|you should know)(?: that)?"
     r"|it'?s official|fun fact|confession|turns out(?: that)?|good (?:morning|evening)|reminder that)(?![\w'-])(?<!\bas)(?<!\bsince)|\W*\b(?:as|since)(?= (?:i|im|my|we|our|she|he)\b))*\W*",
     re.I,
@@ -66,6 +66,7 @@ _UNREAL = re.compile(
     re.I,
 )
 _INTENDS = re.compile(r"\b(?:going to|gonna|want to|should|will|shall|time to)\b|'ll\b", re.I)
+_AIM = re.compile(r"(?:that )?(?:\w+ ){1,3}(?:can|could)\b(?!'t)", re.I)
 _PROMISE = re.compile(r"\b(?:promised|agreed|told \w+|said)\b.*\b(?:i|we)(?:'d| would|'ll| will)\b", re.I)
 _HEARSAY = re.compile(
     r"(?<!\bi )(?<!\bwe )\b(?:says|said|(?<!\bin )claims?|claimed|reckons|thinks|believes|insists|swears|tells me|told (?:me|us|his|her|their|everyone)|(?:was|is) saying|keeps (?:saying|telling)|is convinced|is adamant|argues|informed me)\b"
@@ -139,6 +140,8 @@ def clauses(sentence: str) -> list[Clause]:
 
 def _continues(before: Clause, joint: str, text: str, asks: bool) -> bool:
     """Whether this is a list item, a name or the like, which belongs to the clause before."""
+    if re.search(r"\bso\b", joint, re.I) and _AIM.match(text) and not _REQUEST.match(text):
+        return True  # "so I can swim" is what it is for, and not yet true
     if _BARE_SUBJECT.match(before.text) and not asks:
         return before.states and (joint.strip() == "and" or not re.match(r"(?:i|im|we)\b", text, re.I))
     if re.fullmatch(

@@ -132,7 +132,7 @@ def _completed(run: _Run, clause: Clause, head: Head) -> str | None:
     if kind := re.match(r"it(?:'?s| is) (an? .*(?-i:[A-Z\d]).*)", text, re.I):
         return f"{run.text}, {kind[1]}"
     whole = _joined(run.text, clause.joint, text)
-    if re.match(r"(?:it|its|that's|this is)\b", text, re.I):
+    if re.match(r"(?:it|its|that'?s|this is)\b", text, re.I):
         return (
             whole
             if re.search(r"(?<=\s)(?!I\b)[A-Z\d]|\b(?:now|home|on|at|in)\b", text) and not head.is_a_remark(text)

@@ -15,6 +15,7 @@ _SOMEONE = re.compile(
     re.I,
 )
 _PERSON = re.compile(r"(?:(?:she|he)(?P<is>'?s)?|(?P<owns>her|his))\b", re.I)
+_THEIRS = re.compile(r"\b(?:(?:is|are|was|were) )(?P<owns>her|his)(?= \w)", re.I)
 _NAME_FROM = -0.2
 _POSSESSION = re.compile(r"\b((?:my|our) \w+)(?: \w+){0,2}$", re.I)
 _PLACE = re.compile(rf"\b(?:in|at|to|near|around|for) ({NAME})", re.I)
@@ -35,6 +36,8 @@ def standing_alone(clause: str, earlier: list[str], head: Head) -> str | None:
     thing = _THING.search(last)
     if person := _PERSON.match(clause):
         return _with_person(clause, person, earlier, head)
+    if (theirs := _THEIRS.search(clause)) and not _SOMEONE.search(clause[: theirs.start()].lower()):
+        return _with_owner(clause, theirs, earlier, head)
     if thing and (effect := re.match(r"(?:it|they)( (?:makes?|gives?|brings?|upsets?) (?:me|my)\b.*)", clause, re.I)):
         return thing[1].strip() + effect[1]
     if found := re.match(r"(?:it'?s|it is|it will be) (?=(?P<own>my|our)\b)?", clause, re.I):
@@ -46,7 +49,7 @@ def standing_alone(clause: str, earlier: list[str], head: Head) -> str | None:
             if owned and re.match(r"an? .*[A-Z\d]", clause[found.end() :])
             else None
         )
-    if re.match(r"(?:they|their|it|its|that's|this is)\b", clause, re.I):
+    if re.match(r"(?:they|their|it|its|that'?s|this is)\b", clause, re.I):
         return None
     if there := re.search(r"\b(lives?|works?|grew up|stud(?:y|ies)|born|based|moved) there\b", clause, re.I):
         places = _PLACE.findall(last)
@@ -87,10 +90,20 @@ def _people(clause: str, pronoun: str, head: Head) -> set[str]:
     return people or objects
 
 
+def _meant(pronoun: str, earlier: list[str], head: Head) -> str | None:
+    people = next(filter(None, (_people(one, pronoun, head) for one in reversed(earlier))), set())
+    return people.pop() or None if len(people) == 1 else None
+
+
+def _with_owner(clause: str, pronoun: re.Match[str], earlier: list[str], head: Head) -> str | None:
+    """As in "tulips are her favourite"."""
+    who = _meant(pronoun["owns"], earlier, head)
+    return who and f"{clause[: pronoun.start('owns')]}{who}'s{clause[pronoun.end() :]}"
+
+
 def _with_person(clause: str, pronoun: re.Match[str], earlier: list[str], head: Head) -> str | None:
     rest = clause[pronoun.end() :]
-    people = next(filter(None, (_people(one, pronoun[0], head) for one in reversed(earlier))), set())
-    if len(people) != 1 or "" in people:
+    if not (who := _meant(pronoun[0], earlier, head)):
         return None
     verb = (
         "'s"
@@ -99,4 +112,4 @@ def _with_person(clause: str, pronoun: re.Match[str], earlier: list[str], head: 
         if pronoun["is"]
         else ""
     )
-    return f"{people.pop()}{verb}{rest}"
+    return f"{who}{verb}{rest}"

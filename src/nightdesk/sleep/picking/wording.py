@@ -8,7 +8,7 @@ from nightdesk.sleep.change.cues import ended_things
 from nightdesk.sleep.head.prediction import Head
 
 _SPELLINGS = {"i": "I", "im": "I'm", "ive": "I've"} | {
-    word.replace("'", ""): word for word in ("don't", "can't", "doesn't", "didn't", "isn't", "she's", "he's")
+    word.replace("'", ""): word for word in ("don't", "can't", "doesn't", "didn't", "isn't", "she's", "he's", "that's")
 }
 _ADVERBS = r"(?:(?:just|finally|recently|officially|also|really|absolutely|never|always) )*"
 
@@ -28,6 +28,7 @@ def without_chatter(text: str, head: Head) -> str:
 
 
 def written_out(text: str) -> str:
+    text = re.sub(r"^note to self\W+(?=\w)", "", text, flags=re.I)
     text = text.lower() if text.isupper() and " " in text else text
     text = re.sub(
         r"(?<![\w.'/-])[a-z]+\b(?![./-]\w)", lambda word: _SPELLINGS.get(word[0], word[0]), _with_subject(text)

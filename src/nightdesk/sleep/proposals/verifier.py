@@ -72,6 +72,7 @@ def follows(statement: str, source: str, asked: str = "", known: str = "") -> Ve
     sound = (
         not (unheard or new & specific or strays)
         and _stands_alone(statement, language)
+        and not _was_an_aim(statement, source, language)
         and _keeps_the_sense(statement, used, f"{known} {asked}", language)
         and _keeps_who_does_what(statement, used, clauses, bool(known or asked), language)
     )
@@ -134,7 +135,24 @@ def _stands_alone(statement: str, language: Language) -> bool:
         and len(sentences(statement)) == 1
         and "?" not in statement
         and language.words("pointing_back", "third_person").isdisjoint((words[0], words[-1]))
+        and not _points_at_nobody(statement, language)
     )
+
+
+def _points_at_nobody(statement: str, language: Language) -> bool:
+    """As in "Tulips are her favourite", where nobody of the owner's comes before the "her"."""
+    words = bare_words(statement)
+    at = next((at for at, word in enumerate(words) if word in language.words("third_person")), None)
+    if at is None or words[at - 1] not in language.words("being"):
+        return False
+    return language.words("about_oneself", "family_as_names").isdisjoint(words[:at])
+
+
+def _was_an_aim(statement: str, source: str, language: Language) -> bool:
+    """In "I take lessons so I can swim", the owner cannot swim yet."""
+    opening, said = bare_words(statement)[:3], f" {' '.join(bare_words(source))} "
+    is_able = not language.words("able").isdisjoint(opening)
+    return is_able and any(f" {link} {' '.join(opening)} " in said for link in language.words("aiming"))
 
 
 def _keeps_the_sense(statement: str, used: list[_Clause], context: str, language: Language) -> bool:
