@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from nightdesk.agenda.inbox import Inbox
@@ -20,10 +20,17 @@ class Action:
     detail: str  # exactly what would be done; "always" covers this very detail and no other
     sources: tuple[str, ...] = ()
     repeatable: bool = True  # false where "always" is not on offer
+    items: tuple[str, ...] = ()  # the parts of it that the owner may leave out
+    unticked: set[int] = field(default_factory=set, compare=False)  # their numbers, from 1, which the asker may change
+
+    @property
+    def in_full(self) -> str:
+        rows = (f"[{' ' if n in self.unticked else 'x'}] {n:>2}  {item}" for n, item in enumerate(self.items, 1))
+        return "\n".join([*rows, self.detail]).rstrip() if self.items else self.detail
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(f"{self.kind}\0{self.detail}".encode(errors="replace")).hexdigest()
+        return hashlib.sha256("\0".join((self.kind, self.detail, *self.items)).encode(errors="replace")).hexdigest()
 
 
 def spelt_out(detail: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -113,6 +114,22 @@ class Call:
     def confirm(self, question: str) -> bool:
         return self.choose(question, ("yes", "no")) == "yes"
 
+    def confirm_ticked(self, question: str, action: Action) -> bool:
+        """Shows the action's items, and lets the owner untick them, or tick them again, before answering."""
+        from nightdesk.agenda.approvals import spelt_out
+
+        while True:
+            hint = "yes/no, or numbers to untick, as in 2 4-6" if action.items else "yes/no"
+            typed = self.read_line(f"{spelt_out(action.in_full)}\n{question} [{hint}] ").lower()
+            if "no".startswith(typed) or "yes".startswith(typed) or typed == "once":
+                return not "no".startswith(typed)
+            spans = [re.fullmatch(r"(\d{1,6})(?:-(\d{1,6}))?", part) for part in typed.replace(",", " ").split()]
+            numbers = {n for span in spans if span for n in range(int(span[1]), int(span[2] or span[1]) + 1)}
+            if numbers and all(spans) and min(numbers) >= 1 and max(numbers) <= len(action.items):
+                action.unticked.symmetric_difference_update(numbers)
+            else:
+                print(f"Answer yes or no, or give numbers from 1 to {len(action.items)}.", file=self.streams.err)
+
     @property
     def asker(self) -> Asker | None:
         """None when nobody is at the keyboard."""
@@ -120,6 +137,8 @@ class Call:
         def ask(action: Action) -> Answer:
             from nightdesk.agenda.approvals import spelt_out
 
+            if action.items:
+                return "once" if self.confirm_ticked(f"May I {action.kind}?", action) else "no"
             choice = self.choose(
                 f"\nMay I {action.kind}?\n  " + spelt_out(action.detail).replace("\n", "\n  ") + "\n",
                 ("yes", "always", "no") if action.repeatable else ("yes", "no"),

@@ -27,7 +27,7 @@ def search_documents(mind: Mind, recall: Recall, target: Target) -> tuple[dict[s
         lines = {(entry.part, entry.line) for entry in entries if says(target, entry)}
         holding = [entry for entry in entries if (entry.part, entry.line) in lines]
         target.refs.update(entry.ref for entry in holding)
-        if holding or target.is_in(" ".join([path.rpartition("/")[2], *(entry.text for entry in entries)])):
+        if holding or target.is_in_label(" ".join([path.rpartition("/")[2], *(entry.text for entry in entries)])):
             holders[path] = _parts(holding)
         elif problems and (os.path.isabs(path) or has_suffix(path, BINARY)):
             unread.append(path)

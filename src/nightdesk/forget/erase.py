@@ -1,5 +1,6 @@
 """Carries out a forget, in steps that can each be repeated, so that an interrupted one can be finished."""
 
+import os
 import secrets
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,7 +11,9 @@ from nightdesk.forget.documents import with_pages
 from nightdesk.forget.local_state import UNFINISHED, scrub_indexes, scrub_state
 from nightdesk.forget.plan import Plan, survey
 from nightdesk.forget.purge import check_purgeable, purge_history
+from nightdesk.forget.staying import keep_file_labels, note_labels
 from nightdesk.forget.target import Target
+from nightdesk.sources import provenance
 from nightdesk.store.mind import Mind
 
 # A turn under way could otherwise write a paraphrase after the rest has gone.
@@ -57,6 +60,7 @@ class ForgetReport:
 def erase(desk: Desk, plan: Plan, purge: bool = False) -> ForgetReport:
     """Also takes whatever has been made from the plan's entries since it was drawn up."""
     finish_interrupted(desk)
+    note_labels(plan.target, desk.classifier, (entry for cut in plan.files.values() for entry in cut.outliving))
     report = _carry_out(desk, plan.target, secrets.token_hex(8) if purge else None, [])
     return replace(report, left=list(dict.fromkeys([*plan.left, *report.left])), pages=plan.pages)
 
@@ -118,6 +122,10 @@ def _erase_from_files(mind: Mind, plan: Plan, purge: str | None) -> str | None:
                 change.delete(path)
             else:
                 change.write(path, redaction.content)
+        if records := plan.files.get(provenance.PATH):
+            deleted = {path for path, redaction in plan.files.items() if redaction.content is None}
+            staying = [e for e in records.entries if e.text not in deleted and os.path.isfile(mind.root / e.text)]
+            keep_file_labels(change, plan.target, staying)
         tombstones.add(change, plan.target.refs, purge)
     for path in plan.files:
         # An emptied folder may bear the name.

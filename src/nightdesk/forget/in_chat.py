@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from nightdesk.agenda.approvals import Action, Asker
+from nightdesk.agenda.approvals import Asker
 from nightdesk.agenda.presence import log_paths
 from nightdesk.desk import Desk
 from nightdesk.store.mind import Mind
@@ -30,6 +30,7 @@ def forget_in_chat(desk: Desk, text: str, asker: Asker | None) -> str:
     """Shows what would go, asks, and returns the reply."""
     from nightdesk.forget.documents import with_pages
     from nightdesk.forget.erase import erase
+    from nightdesk.forget.listing import question, without
     from nightdesk.forget.plan import find, find_refs, find_reworded
 
     asked = _FORGET.fullmatch(text.strip())
@@ -47,11 +48,15 @@ def forget_in_chat(desk: Desk, text: str, asker: Asker | None) -> str:
         )
     if plan.is_empty:
         return "I hold nothing with those words. Try one distinctive word: forget about NAME."
+    action = question(plan, "erase all this")
     if asker is None:
-        return f"This would go:\n{plan.summary}\nNothing was erased, as I cannot ask you here. Use `forget TEXT --yes`."
-    if not desk.approvals.allow(Action("erase all this", plan.summary, repeatable=False), asker):
+        return (
+            f"This would go:\n{action.in_full}\nNothing was erased, as I cannot ask you here. Use `forget TEXT --yes`."
+        )
+    if not desk.approvals.allow(action, asker):
         return "Nothing was erased."
-    return erase(desk, plan).summary
+    plan = without(desk.mind, plan, action.unticked)
+    return "Nothing was erased." if action.unticked and not plan.matches else erase(desk, plan).summary
 
 
 def _last_message(mind: Mind) -> str | None:

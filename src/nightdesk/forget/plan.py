@@ -7,8 +7,9 @@ from pathlib import PurePosixPath
 
 from nightdesk.errors import UsageError
 from nightdesk.forget import history, tombstones
-from nightdesk.forget.documents import search_documents, with_pages
+from nightdesk.forget.documents import search_documents
 from nightdesk.forget.local_state import already_sent, state_with_it
+from nightdesk.forget.messages import divide
 from nightdesk.forget.objects import open_objects
 from nightdesk.forget.redact import (
     Redaction,
@@ -34,7 +35,6 @@ from nightdesk.store.files import read_bytes
 from nightdesk.store.history import commits
 from nightdesk.store.mind import Mind
 
-_SHOWN_CHARACTERS = 110
 _NOT_NOTES = (".git", layout.STATE, ".venv", "node_modules", "__pycache__")
 
 
@@ -70,17 +70,9 @@ class Plan:
         return sorted(found, key=lambda match: (match.path, match.line))
 
     @property
-    def summary(self) -> str:
-        """What the owner is shown before being asked."""
-        rows = []
-        for match in self.matches:
-            text = " ".join(match.text.split())
-            text = text if len(text) <= _SHOWN_CHARACTERS else f"{text[: _SHOWN_CHARACTERS - 1]}…"
-            note = " (linked)" if match.derived and self.target.text else ""
-            rows.append(f"{match.path}:{match.line}{note}  {text}" if match.line else f"{match.path}  ({text})")
-        rows += [f"{layout.STATE}/{name}  (what it holds of this)" for name in self.state]
-        rows += [f"git history  ({self.old_versions} file versions)"] if self.old_versions else []
-        return "\n".join([*rows, *(f"Stays: {line}" for line in with_pages(self.left, self.pages))])
+    def other_facts(self) -> list[Entry]:
+        """What stays though the message that it came from goes."""
+        return [e for cut in self.files.values() for e in cut.outliving if e.ref not in self.target.unticked]
 
 
 def find(mind: Mind, recall: Recall, text: str, in_history: bool = False) -> Plan:
@@ -99,9 +91,14 @@ def find(mind: Mind, recall: Recall, text: str, in_history: bool = False) -> Pla
 def find_reworded(mind: Mind, text: str) -> Plan:
     """For a sentence that stands nowhere as it was typed: the owner's entries that have all of its main words."""
     wanted = content_words(text)
-    entries = (entry for path in mind.markdown_files() for entry in mind.document(path).entries)
+    entries = [entry for path in mind.markdown_files() for entry in mind.document(path).entries]
     alike = [e for e in entries if origin_of(e) is Origin.OWNER and len(wanted) > 1 and wanted <= content_words(e.text)]
-    return find_refs(mind, [ref for entry in alike for ref in (entry.ref, *(entry.sources if _is_fact(entry) else ()))])
+    target = Target(refs={entry.ref for entry in alike})
+    for line in filter(_is_message, alike):
+        target.messages[line.ref] = divide(line.text, text, lambda clause: wanted <= content_words(clause))
+    for fact in filter(_is_fact, alike):
+        _add_origins(target, fact, entries)
+    return survey(mind, target, False)
 
 
 def find_refs(mind: Mind, refs: Iterable[str], in_history: bool = False) -> Plan:
@@ -113,6 +110,8 @@ def survey(mind: Mind, target: Target, in_history: bool) -> Plan:
     """Follows sources until nothing more is found. `target` grows with what is."""
     paths = _files(mind)
     documents = [mind.document(path) for path in paths if is_erasable(path) and is_markdown(path)]
+    target.long_gone = tombstones.forgotten(mind.read(tombstones.PATH))
+    target.survivors = {e.ref for d in documents for e in d.entries if any(map(tombstones.is_stand_in, e.sources))}
     _follow(target, documents)
     old_versions = _follow_history(mind, target, documents) if in_history else 0
     # A stock reply that also stands elsewhere is no trace of what is forgotten.
@@ -139,7 +138,7 @@ def _claim_written_files(mind: Mind, target: Target) -> list[str]:
     shared = []
     for entry in mind.document(provenance.PATH).entries:
         path = entry.text
-        if target.refs.isdisjoint(entry.sources) or not path.startswith("workspace/"):
+        if target.refs.isdisjoint(entry.sources) or not path.startswith("workspace/") or target.spares(entry):
             continue
         writers = {commit.by_owner for commit in commits(mind, -1, "--", path)}
         if writers == {False} and not mind.git.changed([path]):
@@ -185,19 +184,36 @@ def _follow(target: Target, documents: list[Document]) -> None:
     while known != len(target.refs):
         known = len(target.refs)
         found = [entry for document in documents for entry in entries_to_erase(target, document)]
-        _add_origins(target, found)
+        refs = target.refs | target.unticked.keys() | {entry.ref for entry in found}
+        for entry in found:
+            _note_parts(target, entry)
+            if _is_fact(entry) and refs.isdisjoint(entry.sources) and says(target, entry):
+                _add_origins(target, entry, entries)
         while found:
             entry = found.pop()
             _take(target, entry)
-            found += made_from.pop(entry.ref, [])
+            found += [e for e in made_from.pop(entry.ref, []) if target.is_source_of(e) and not target.spares(e)]
 
 
-def _add_origins(target: Target, found: list[Entry]) -> None:
+def _add_origins(target: Target, fact: Entry, entries: list[Entry]) -> None:
     """A fact restates what the owner said, perhaps in other words. Left behind, that would be promoted again."""
-    refs = target.refs | {entry.ref for entry in found}
-    for entry in found:
-        if _is_fact(entry) and refs.isdisjoint(entry.sources) and says(target, entry):
-            target.refs.update(entry.sources)
+    for ref in (ref for ref in fact.sources if not tombstones.is_stand_in(ref)):
+        line = next((entry for entry in entries if entry.ref == ref), None)
+        if line is None or _is_message(line):
+            its, _ = target.messages.get(ref, ([], None))
+            about = " ".join((fact.text, *its))
+            parts = divide(line.text, about, lambda _: False) if line else (sorted(content_words(about)), None)
+            target.messages[ref] = parts
+        target.refs.add(ref)
+
+
+def _note_parts(target: Target, entry: Entry) -> None:
+    if _is_message(entry) and entry.ref not in target.messages and target.is_in(entry.text):
+        target.messages[entry.ref] = divide(entry.text, target.text, target.is_in)
+
+
+def _is_message(entry: Entry) -> bool:
+    return bool(entry.speaker) and origin_of(entry) is Origin.OWNER
 
 
 def _is_fact(entry: Entry) -> bool:
@@ -205,7 +221,12 @@ def _is_fact(entry: Entry) -> bool:
 
 
 def _take(target: Target, entry: Entry) -> None:
+    if entry.ref in target.unticked:  # only this version of it goes
+        return
+    _note_parts(target, entry)
     target.refs.add(entry.ref)
+    if entry.marked:
+        target.marked.add(entry.ref)
     target.quotes.add(wording(entry.text))
     if entry.path.startswith("cron/"):  # what a job produced names the job as its source
         target.refs.add(f"job:{PurePosixPath(entry.path).stem}")
@@ -217,6 +238,7 @@ def _follow_history(mind: Mind, target: Target, documents: list[Document]) -> in
     """An entry that was edited or deleted long ago may be the only link to a paraphrase."""
     with open_objects(mind) as objects:
         versions = history.versions(mind, objects)
+        present = set(_files(mind))
         affected: set[tuple[str, str]] = set()
         known = -1
         while known != len(target.refs):
@@ -226,6 +248,9 @@ def _follow_history(mind: Mind, target: Target, documents: list[Document]) -> in
                     if redaction := redact(target, path, objects.read(blob)[1]):
                         affected.add((path, blob))
                         for entry in redaction.entries:
+                            attachment = entry.meta.get("media", "")
+                            if entry.ref in target.long_gone and not target.text and attachment in present:
+                                target.unticked_files.add(attachment)
                             _take(target, entry)
                     advance(1)
             _follow(target, documents)

@@ -1,15 +1,16 @@
 """One version of one file without what is forgotten. The same rules serve today's files and all of history."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from nightdesk.agenda.calendars.blocks import Block, split_blocks
+from nightdesk.forget.staying import mended, mended_record, needs_mending, still_private
 from nightdesk.forget.structured import without_in_json
 from nightdesk.forget.target import Target
-from nightdesk.privacy.labels import Origin, origin_of
 from nightdesk.sources.formats import BINARY, has_suffix
 from nightdesk.store import layout
 from nightdesk.store.documents import Document, Entry, parse
@@ -26,25 +27,16 @@ _OUR_NAMING = re.compile(
     r"^(?:memory/(?:\.review/offers\.md|self|specialists|archive|media|\.\w+)|cron/done|[^/]+)(?:/|$)|(?:SKILL)?\.\w+$"
 )
 _CALENDAR_MACHINERY = re.compile(r"^(?:BEGIN|END|DT\w+|RRULE|EXDATE|RECURRENCE-ID|SEQUENCE|UID)\b.*|^[\w-]+|\\n", re.M)
-_BOOKKEEPING = {
-    "id",
-    "from",
-    "by",
-    "since",
-    "until",
-    "importance",
-    "origin",
-    "told",
-    "why",
-    "chat",
-    "route",
-    "outside",
-    "audience",
-    "sum",
-    "reason",
-    "replaces",
-    "rewords",
-}
+# The keys of our own comments. They hold ids, times and figures, and nothing that was said.
+_BOOKKEEPING = re.compile(
+    "id|from|by|since|until|again|at|importance|origin|told|why|chat|route|outside|audience|sum|reason|replaces|rewords"
+    "|news|related|rescored|conflict|summary|level|recalled|reappraised|valence|intensity|peak|weight|history|worked"
+    "|dreamt|portrait|best|typed|digest|author|page|guess"
+)
+_STAMP_KEY = re.compile(r"\W*(?:date|created|updated|modified|at|until|since)(?:[-_ ](?:at|on))?::? ", re.I)
+_COMMENT = re.compile(r"<!--.*?-->|%%.*?%%", re.S)
+_VALUES = "the values with it"
+_ONLY_IDS = ("memory/.bookkeeping/", layout.IMPORT_DIGESTS)
 
 # A file that is still as shipped holds nothing of the owner's: forgetting "sleep" must not take the job of that name.
 shipped = cache(starter_files)
@@ -55,6 +47,7 @@ class Redaction:
     content: bytes | None  # None: the file goes
     entries: tuple[Entry, ...] = ()
     lines: tuple[tuple[int, str], ...] = ()  # what goes besides whole entries, by line number
+    outliving: tuple[Entry, ...] = ()  # entries that stay though they were unticked or their source goes
 
 
 def is_erasable(path: str) -> bool:
@@ -86,30 +79,42 @@ def _may_concern(target: Target, path: str, text: str) -> bool:
 def says(target: Target, entry: Entry) -> bool:
     """Whether the entry itself has the words, or stands under a heading that has."""
     speaker = entry.speaker if entry.speaker not in (None, OWNER, ASSISTANT, PROGRAM) else ""
-    details = (value for key, value in entry.meta.items() if key not in _BOOKKEEPING)
-    return any(target.is_in(part) for part in (entry.text, speaker, *entry.headings, *details) if part)
+    details = (value for key, value in entry.meta.items() if not _BOOKKEEPING.fullmatch(key))
+    labels = (speaker, *entry.headings, *details)
+    return _is_said(target, entry.text) or any(target.is_in_label(label) for label in labels if label)
+
+
+def _is_said(target: Target, text: str) -> bool:
+    """A date in a comment, or in a property such as `created`, only stamps the text."""
+    if not target.is_in(text):
+        return False
+    unstamped = (line for line in _COMMENT.sub(" ", text).split("\n") if not _STAMP_KEY.match(line))
+    return target.is_in_label(text) or target.is_in("\n".join(unstamped))
 
 
 def entries_to_erase(target: Target, document: Document) -> list[Entry]:
     to_erase: list[Entry] = []
     last_erased: dict[str | None, bool] = {}  # by conversation, since the lines of several may alternate
     for entry in document.entries:
-        # A reply or a receipt that names no sources is made from the line before it.
-        is_answer = entry.speaker and (entry.speaker == PROGRAM or origin_of(entry) is Origin.ASSISTANT)
         chat = entry.meta.get("chat")
+        # A reply or a receipt that names no sources is made from the line before it.
+        follows = last_erased.get(chat) and not entry.sources and entry.ref not in target.survivors
         last_erased[chat] = (
-            not target.refs.isdisjoint((entry.ref, *entry.sources))
-            or bool(is_answer and not entry.sources and last_erased.get(chat))
+            entry.ref in target.refs
+            or target.is_source_of(entry)
+            or bool(follows and target.is_answer(entry))
             or says(target, entry)
         )
-        if last_erased[chat]:
+        if last_erased[chat] and not target.spares(entry):
             to_erase.append(entry)
     return list(document.entries) if _goes_whole(target, document, bool(to_erase)) else to_erase
 
 
 def redact(target: Target, path: str, content: bytes) -> Redaction | None:
     """None if the file holds nothing to forget."""
-    if shipped().get(path) == content:
+    if shipped().get(path) == content or (path in target.unticked_files and not is_markdown(path)):
+        return None
+    if path.startswith(_ONLY_IDS) and not any(token.isalpha() for token in target.tokens):
         return None
     text = text_of(content)
     if text is not None and is_markdown(path):
@@ -119,16 +124,18 @@ def redact(target: Target, path: str, content: bytes) -> Redaction | None:
     if text is None or has_suffix(path, BINARY):  # a PDF can be all text, but would not survive a cut
         return None
     if path.endswith(".json") and (revised := without_in_json(target, text)) is not None:
-        return None if revised == text else Redaction(encode_like(content, revised), (), ((1, "the values with it"),))
+        if revised == text or _VALUES in target.unticked_lines.get(path, ()):
+            return None
+        return Redaction(encode_like(content, still_private(path, text, revised)), (), ((1, _VALUES),))
     lines, is_data = text.split("\n"), path.endswith(".jsonl")
     if path.lower().endswith(".ics"):
-        cut = _whole_events(target, text)
-        return _without(content, lines, cut, []) if cut else None
+        return _without(target, path, content, lines, _whole_events(target, text))
     if not (is_data or target.is_in(text)):
         return None
     cut = {n for n, line in enumerate(lines) if is_data and (target.is_cited_in(line) or target.is_echoed_in(line))}
-    cut |= _lines_with_it(target, lines, set(range(len(lines))))
-    return _without(content, lines, cut, []) if cut else None
+    has_it = target.is_in if path.startswith(("workspace/", "skills/")) else target.is_in_label
+    cut |= _lines_with_it(target, has_it, lines, set(range(len(lines))))
+    return _without(target, path, content, lines, cut)
 
 
 def _whole_events(target: Target, text: str) -> set[int]:
@@ -144,17 +151,20 @@ def _whole_events(target: Target, text: str) -> set[int]:
 
 
 def _is_named(target: Target, path: str) -> bool:
-    return path in target.files or target.is_in(_OUR_NAMING.sub("", path))
+    return path in target.files or target.is_in_label(_OUR_NAMING.sub("", path))
 
 
 def _goes_whole(target: Target, document: Document, has_erased: bool) -> bool:
     path, header = document.path, document.header
+    was_kept = not target.text and any(entry.ref in target.survivors for entry in document.entries)
+    if was_kept or path in target.unticked_files:
+        return False
     if _is_named(target, path) or target.is_cited_in(str(header.get("from", ""))):
         return True
     if path.startswith(_SINGLE_TOPIC) and has_erased:
         return True
     about = header.values() if path.startswith((*_SINGLE_TOPIC, "skills/")) else [header.get("title", "")]
-    return "/" in path and any(target.is_in(str(value)) for value in about)
+    return "/" in path and any(target.is_in_label(str(value)) for value in about)
 
 
 def _redact_markdown(target: Target, path: str, content: bytes, text: str) -> Redaction | None:
@@ -164,13 +174,16 @@ def _redact_markdown(target: Target, path: str, content: bytes, text: str) -> Re
         return Redaction(None, tuple(entries))
     loose = set(range(len(lines))).difference(*(range(entry.line - 1, entry.end) for entry in document.entries))
     bare = [split_comments(line)[0] if n in loose else line for n, line in enumerate(lines)]
-    cut = _lines_with_it(target, bare, loose)
+    header = set(range(0 if path.startswith("cron/") else document.sections[0].line))
+    cut = _lines_with_it(target, partial(_is_said, target), bare, header)
+    cut |= _lines_with_it(target, target.is_in_label, bare, loose - header)
     for section in document.sections[1:]:
-        if any(map(target.is_in, section.headings)) or _is_emptied(section.line, document, entries):
+        if any(map(target.is_in_label, section.headings)) or _is_emptied(section.line, document, entries):
             cut.add(section.line - 1)
     if (body_start := document.sections[0].line) > 0:
         cut |= _continuations(lines, cut, body_start)
-    return _without(content, lines, cut, entries) if cut or entries else None
+    outliving = [entry for entry in document.entries if needs_mending(target, entry) and entry not in entries]
+    return _without(target, path, content, lines, set() if path in target.unticked_files else cut, entries, outliving)
 
 
 def _is_emptied(heading_line: int, document: Document, to_erase: list[Entry]) -> bool:
@@ -186,11 +199,11 @@ def _is_emptied(heading_line: int, document: Document, to_erase: list[Entry]) ->
     return all(entry.line in gone for entry in document.entries if section.line < entry.line < end)
 
 
-def _lines_with_it(target: Target, lines: list[str], among: set[int]) -> set[int]:
-    found = {n for n in among if target.is_in(lines[n])}
+def _lines_with_it(target: Target, has_it: Callable[[str], bool], lines: list[str], among: set[int]) -> set[int]:
+    found = {n for n in among if has_it(lines[n])}
     if len(target.tokens) > 1:  # the words may be wrapped over a line's end
         rest = among - found
-        found |= {m for n in rest if n + 1 in rest and target.is_in(f"{lines[n]} {lines[n + 1]}") for m in (n, n + 1)}
+        found |= {m for n in rest if n + 1 in rest and has_it(f"{lines[n]}\n{lines[n + 1]}") for m in (n, n + 1)}
     return found
 
 
@@ -204,12 +217,30 @@ def _continuations(lines: list[str], cut: set[int], header_length: int) -> set[i
     return more
 
 
-def _without(content: bytes, lines: list[str], cut: set[int], entries: list[Entry]) -> Redaction:
+def _without(
+    target: Target,
+    path: str,
+    content: bytes,
+    lines: list[str],
+    cut: set[int],
+    entries: Sequence[Entry] = (),
+    outliving: Sequence[Entry] = (),
+) -> Redaction | None:
+    unticked = {n for n in cut if lines[n] in target.unticked_lines.get(path, ())}
+    cut = cut - unticked
     gone = cut.union(*(range(entry.line - 1, entry.end) for entry in entries))
+    # What takes the place of each line, if not itself.
+    revised = {n: [mended_record(target, lines[n])] for n in unticked if path.endswith(".jsonl")}
+    for entry in outliving:
+        revised |= {n: [] for n in range(entry.line, entry.end)}
+        revised[entry.line - 1] = mended(target, entry, lines[entry.line - 1 : entry.end])
     kept: list[str] = []
     for n, line in enumerate(lines):
         doubles_a_gap = not line and n - 1 in gone and kept[-1:] == [""] and n < len(lines) - 1
         if n not in gone and not doubles_a_gap:
-            kept.append(line)
+            kept += revised.get(n, [line])
+    if kept == lines:
+        return None
+    text = still_private(path, "\n".join(lines), "\n".join(kept))
     others = tuple((n + 1, lines[n]) for n in sorted(cut))
-    return Redaction(encode_like(content, "\n".join(kept)), tuple(entries), others)
+    return Redaction(encode_like(content, text), tuple(entries), others, tuple(outliving))

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
+from nightdesk.forget.messages import Parts, is_about_the_rest
 from nightdesk.privacy.corrections import wording
+from nightdesk.privacy.labels import Origin, origin_of
+from nightdesk.store.records import PROGRAM, Entry
 
 _SPACED_LETTER = r"[^\W\d_\u0e00-\u0eff\u2e80-\ud7ff]"
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d]")
@@ -16,6 +19,16 @@ _TOKEN = re.compile(r"[^\W\d_]+|\d|[+#]+(?!\w)|[^\w\s\x00-\u206f]")
 # Shorter wordings turn up by chance; longer ones may have been cut short where they were quoted.
 _SHORTEST_QUOTE = 20
 _QUOTE_LENGTH = 60
+_DAY = r"(?<!\d)(?:19|20)\d\d[-_/.][01]\d[-_/.][0-3]\d(?!\d)"
+_TIME = r"(?<![\d:])[0-2]?\d:[0-5]\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?(?!\d)"
+# In running text a date is something said, unless it is in a ref, a file's name or a line on which we give the time.
+_OUR_STAMPS = re.compile(
+    rf"{_DAY}(?:#\w+|(?=[\w-]*\.md\b))|(?<=\.md):\d+|(?:Today is|Time:) \w+ {_DAY}(?:, and the time is)? {_TIME}"
+)
+_OPENING = rf"^[\W_]*(?:{_DAY}(?: {_TIME})?|{_TIME})(?=[\s\]):*-]+\w)"
+_ANY_STAMPS = re.compile(rf"{_OUR_STAMPS.pattern}|{_DAY}T{_TIME}|{_OPENING}")
+_DATES = re.compile(rf"{_DAY}(?:#\w+|T(?=\d))?|{_TIME}|(?<!\d)(?:19|20)\d\d[-_/][01]\d(?!\d)")
+_GAP = " " * 9  # too wide for a phrase to span
 
 
 def _folded(text: str) -> str:
@@ -37,6 +50,14 @@ class Target:
     refs: set[str] = field(default_factory=set)  # grows as derived entries are found
     quotes: set[str] = field(default_factory=set)  # the erased entries' wording, for copies that name no source
     files: set[str] = field(default_factory=set)  # attachments of erased entries
+    messages: dict[str, Parts] = field(default_factory=dict)  # by ref, those of which only a part is meant
+    marked: set[str] = field(default_factory=set)  # refs that are private at the owner's word
+    guessed: set[str] = field(default_factory=set)  # refs of what stays, and is private by a guess about what goes
+    unticked: dict[str, str] = field(default_factory=dict)  # the ref and text of entries that the owner keeps
+    unticked_lines: dict[str, list[str]] = field(default_factory=dict)  # by file
+    unticked_files: set[str] = field(default_factory=set)
+    survivors: set[str] = field(default_factory=set)  # the refs of entries that outlived a source in an earlier forget
+    long_gone: set[str] = field(default_factory=set)  # the refs that earlier forgets took
 
     @cached_property
     def tokens(self) -> list[str]:
@@ -48,8 +69,20 @@ class Target:
         plural = "(?:e?s)?" if len(self.tokens[-1]) > 3 else ""
         return re.compile(f"(?<!{_edge(self.tokens[0])}){body}{plural}(?!{_edge(self.tokens[-1])})")
 
+    @cached_property
+    def _is_a_date(self) -> bool:
+        return bool(re.search(_DAY, self.text))
+
     def is_in(self, text: str) -> bool:
-        """Whether the text has the words, whatever their case, accents and punctuation."""
+        """Whether the text has the words, whatever their case, accents and punctuation. A time stamp has none."""
+        stamps = _OUR_STAMPS if self._is_a_date else _ANY_STAMPS
+        return self._has_words(text) and self._has_words(stamps.sub(_GAP, text))
+
+    def is_in_label(self, text: str) -> bool:
+        """For a file's name, a heading or a comment, in which every date and time is a stamp."""
+        return self._has_words(text) and self._has_words(_DATES.sub(_GAP, text))
+
+    def _has_words(self, text: str) -> bool:
         if not self.tokens:
             return False
         unescaped = _unescaped(text) if "\\" in text or "%" in text else text
@@ -62,7 +95,7 @@ class Target:
 
     def is_echoed_in(self, text: str) -> bool:
         """Whether it has the words, or repeats an erased entry."""
-        if self.is_in(text):
+        if self.is_in(text) and (self._is_a_date or self.is_in_label(text)):
             return True
         words = wording(_unescaped(text))
         return any(quote[:_QUOTE_LENGTH] in words for quote in self.quotes if len(quote) >= _SHORTEST_QUOTE)
@@ -70,14 +103,29 @@ class Target:
     def is_cited_in(self, text: str) -> bool:
         return not self.refs.isdisjoint(re.findall(r"[\w#-]+", text))
 
+    def is_source_of(self, entry: Entry) -> bool:
+        """Whether the entry was made from what is forgotten, and is not just another fact of the same message."""
+        cited = self.refs.intersection(entry.sources)
+        if cited and entry.ref in self.survivors:
+            cited -= self.long_gone
+        if cited and cited <= self.messages.keys() and not entry.speaker and origin_of(entry) is Origin.OWNER:
+            return not all(is_about_the_rest(entry.text, self.messages[ref]) for ref in cited)
+        return bool(cited)
+
+    def spares(self, entry: Entry) -> bool:
+        """Whether the owner unticked it. That does not cover another version which alone has the words."""
+        kept = self.unticked.get(entry.ref)
+        return kept is not None and (self.is_in(kept) or not self.is_in(entry.text))
+
+    @staticmethod
+    def is_answer(entry: Entry) -> bool:
+        return bool(entry.speaker) and (entry.speaker == PROGRAM or origin_of(entry) is Origin.ASSISTANT)
+
     def to_json(self) -> dict[str, Any]:
-        return {
-            "text": self.text,
-            "refs": sorted(self.refs),
-            "quotes": sorted(self.quotes),
-            "files": sorted(self.files),
-        }
+        values = {part.name: getattr(self, part.name) for part in fields(self)}
+        return {name: sorted(value) if isinstance(value, set) else value for name, value in values.items()}
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Target":
-        return cls(saved["text"], set(saved["refs"]), set(saved["quotes"]), set(saved["files"]))
+        values: dict[str, Any] = {name: set(v) if isinstance(v, list) else v for name, v in saved.items()}
+        return cls(**values)

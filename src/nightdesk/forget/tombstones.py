@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from nightdesk.store.records import day_in
 from nightdesk.store.writing import Change
 
 PATH = ".nightdesk-forgotten"
 SUBJECT = "Forget at the owner's request"
+_STAND_IN = "forgotten"
 
 
 def forgotten(listing: str) -> set[str]:
@@ -15,6 +17,16 @@ def forgotten(listing: str) -> set[str]:
 def purges(listing: str) -> set[str]:
     """A copy of the mind that lacks one of these still has the old history."""
     return _of_kind(listing, "purge")
+
+
+def stand_in(ref: str) -> str:
+    """What an entry that stays cites in place of a forgotten source. A log line's day is kept, as facts date from it."""
+    day = day_in(ref.partition("#")[0])
+    return f"{day}#{_STAND_IN}" if day else _STAND_IN
+
+
+def is_stand_in(ref: str) -> bool:
+    return ref.rpartition("#")[2] == _STAND_IN
 
 
 def add(change: Change, refs: Iterable[str], purge: str | None) -> None:
