@@ -10,6 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from nightdesk.errors import NightdeskError
+from nightdesk.store.files import stamp
 from nightdesk.store.layout import STATE
 from nightdesk.store.lock import held_descriptor
 
@@ -40,6 +41,8 @@ _UNFINISHED = {
 _LOCK_PATIENCE_SECONDS = 20
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
+Position = tuple[str | None, object]
+
 
 class GitError(NightdeskError):
     """git failed; the message holds its words."""
@@ -48,6 +51,8 @@ class GitError(NightdeskError):
 class Git:
     def __init__(self, root: Path) -> None:
         self.root = root
+        # Where our last commit of the whole index left git, and its tree. While git stays there, nothing else is staged.
+        self._left: tuple[Position, str] | None = None
 
     @property
     def folder(self) -> Path:
@@ -102,32 +107,41 @@ class Git:
                 return tip
         return self.call("rev-parse", "-q", "--verify", "HEAD").stdout.decode().strip() or None
 
+    def position(self) -> Position:
+        """Changes whenever anybody moves HEAD or writes the index."""
+        return self.head(), stamp(self.folder / "index")
+
     def unfinished(self) -> str | None:
         """The git command that the owner left half done, if any."""
         folder = self.folder
         return next((command for name, command in _UNFINISHED.items() if (folder / name).exists()), None)
 
-    def changed(self, paths: Sequence[str]) -> list[str]:
-        listing = self.run(
-            "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules", "--", *paths
-        )
+    def changed(self, paths: Sequence[str], refresh: bool = False) -> list[str]:
+        """With `refresh`, git may save what it learns in the index, which makes its next look quicker."""
+        options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
+        listing = self.run("status", *options, "--", *paths, env={"GIT_OPTIONAL_LOCKS": str(int(refresh))})
         return [row[3:] for row in listing.split("\0") if row and not row.endswith("/")]
 
     def commit(self, paths: Sequence[str], message: str, when: datetime, by_owner: bool = False) -> str | None:
         """Commits these paths and no others, whatever else is staged. None if they already are as committed."""
+        position, left, self._left = self.position(), self._left, None
+        parent, old_tree = position[0], left[1] if left and left[0] == position else None
         self._stage(paths)
-        staged = self.run("diff", "--cached", "--name-only", "--no-renames", "-z").split("\0")[:-1]
+        staged = (
+            paths if old_tree else self.run("diff", "--cached", "--name-only", "--no-renames", "-z").split("\0")[:-1]
+        )
         ours = set(paths) & set(staged)
-        if not ours:
+        whole_index = ours == set(staged)
+        if not ours or (tree := self._tree(parent, ours, whole_index)) == old_tree:
             return None
-        parent = self.head()
-        tree = self._tree(parent, ours, whole_index=len(ours) == len(staged))
+        index = stamp(self.folder / "index")
         moment = when.isoformat(timespec="seconds")
         env = {"GIT_AUTHOR_DATE": moment, "GIT_COMMITTER_DATE": moment}
         env |= _identity("AUTHOR", self._owner()) if by_owner else {}
         words = (message.strip() + "\n").encode(errors="replace")
         made = self.run("commit-tree", tree, *(("-p", parent) if parent else ()), input=words, env=env).strip()
         self.run("update-ref", "HEAD", made, parent or "")
+        self._left = ((made, index), tree) if whole_index else None
         return made
 
     def pack(self, loose: int) -> None:

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +14,7 @@ from nightdesk.notices import warn
 from nightdesk.store.encoding import NotText, decode, encode_like
 from nightdesk.store.files import Overtaken, only_over, read_bytes, write_atomically
 from nightdesk.store.git import Git, GitError
+from nightdesk.store.hand_edits import HandEdits
 from nightdesk.store.layout import MAX_FILE_BYTES, OUR_PATHS, is_litter
 from nightdesk.store.state import State
 
@@ -32,19 +33,25 @@ class Journal:
     def __init__(self, root: Path, git: Git, state: State) -> None:
         self.root, self.git, self.state = root, git, state
         self._pending = state.folder / "journal.json"
+        self._hand_edits = HandEdits(root, git)
 
-    def catch_up(self, now: datetime) -> str | None:
-        """Finishes what a killed process began, then commits the owner's edits as theirs."""
+    def catch_up(self, now: datetime, about_to_write: Collection[str] = ()) -> str | None:
+        """Finishes what a killed process began, then commits the owner's edits as theirs.
+
+        Before a write, git's look at every file is spared if there can be no such edit.
+        """
         if self._pending.exists():
             self._finish(self.state.read("journal", {}), now)
         if self.git.unfinished():
             return None
         self._restore_held(now)
-        edited = [path for path in self.git.changed(OUR_PATHS) if self._worth_keeping(path)]
-        if not edited:
+        if self._hand_edits.ruled_out(about_to_write) and about_to_write:
             return None
+        edited = [path for path in self.git.changed(OUR_PATHS, bool(about_to_write)) if self._worth_keeping(path)]
         named = ", ".join(edited) if len(edited) <= 2 else f"{len(edited)} files"
-        return self.git.commit(edited, f"Edit {named} by hand", now, by_owner=True)
+        commit = self.git.commit(edited, f"Edit {named} by hand", now, by_owner=True) if edited else None
+        self._hand_edits.committed_all(edited)
+        return commit
 
     def save(
         self, versions: Versions, moves: Mapping[str, str], message: str, now: datetime, by_owner: bool = False
@@ -76,7 +83,9 @@ class Journal:
             )
             return None
         try:
-            commit = self.git.commit(self._trackable([*versions, *moves]), message, now, by_owner)
+            paths = self._trackable([*versions, *moves])
+            with self._hand_edits.committing({path: versions.get(path, (None, None))[1] for path in paths}):
+                commit = self.git.commit(paths, message, now, by_owner)
         except GitError as error:
             raise GitError(f"Saved to the files, and it will be committed once git works again. {error}") from None
         self._pending.unlink()
@@ -105,6 +114,8 @@ class Journal:
     def _trackable(self, paths: Iterable[str]) -> list[str]:
         """Without what the owner has told git to ignore, or keeps behind a linked folder."""
         direct = [path for path in paths if (self.root / path).parent.resolve() == (self.root / path).parent]
+        if self._hand_edits.tracked().issuperset(direct):  # git never ignores what it tracks
+            return direct
         listed = "\0".join(direct).encode(errors="surrogateescape")
         result = self.git.call("check-ignore", "-z", "--stdin", input=listed, env={"GIT_LITERAL_PATHSPECS": "0"})
         ignored = set(result.stdout.decode(errors="surrogateescape").split("\0"))

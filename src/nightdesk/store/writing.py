@@ -96,7 +96,7 @@ class Change:
         )
 
     def _save_once(self, journal: Journal) -> None:
-        journal.catch_up(self.clock.now())
+        journal.catch_up(self.clock.now(), [*self._staged, *self._moves])
         versions = {}
         for path, staged in self._staged.items():
             present, content = read_bytes(self.root / path), staged.content
