@@ -73,7 +73,7 @@ class Assistant:
     ) -> Saved:
         """Adds a fact to MEMORY.md, word for word. No language model is loaded."""
         from nightdesk.memory.dictation import check_length, dictate, find, subject_for
-        from nightdesk.privacy.labels import Labelled, Origin
+        from nightdesk.privacy.labels import Labelled, Origin, kept_private
         from nightdesk.store.markup import split_marks
 
         check_length(text)
@@ -82,9 +82,8 @@ class Assistant:
         text, marked = split_marks(text)
         public = marked is False and not private
         verdict = self.desk.classifier.judge(text)
-        fact = Labelled(
-            text, private or bool(marked) or (verdict.private and verdict.sure and not public), Origin.OWNER
-        )
+        fact = Labelled(text, False, Origin.OWNER) if public else self.desk.classifier.label_to_keep(text, Origin.OWNER)
+        fact = kept_private(fact, private or marked)
         subject = subject_for("Remember", Labelled(text, fact.private or verdict.private, Origin.OWNER))
         with self.desk.mind.change(subject) as change:
             ref = dictate(change, fact, category, importance, public)

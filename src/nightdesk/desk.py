@@ -34,7 +34,7 @@ class Desk:
     def classifier(self) -> Classifier:
         from nightdesk.privacy.classifier import Classifier
 
-        return Classifier(self.mind, lambda: self.encoder)
+        return Classifier(self.mind, lambda: self.encoder, lambda refs: self.recall.judged(refs))
 
     @cached_property
     def gate(self) -> Gate:

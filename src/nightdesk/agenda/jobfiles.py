@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from nightdesk.agenda.jobs import FOLDER, Job, load_jobs, read_job
 from nightdesk.agenda.schedules import At, Cron, Schedule, zone_name
 from nightdesk.errors import UsageError
-from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.privacy.labels import GUESS, Labelled, Origin
 from nightdesk.store.frontmatter import HeaderError, with_field, with_front_matter
 from nightdesk.store.markup import escape, tail, tidy
 from nightdesk.store.mind import Mind
@@ -21,7 +21,7 @@ def job_file(header: Mapping[str, str | bool | list[str]], text: Labelled) -> st
 
     meta = {"from": ",".join(text.sources), "origin": None if text.origin is Origin.OWNER else text.origin.value}
     words = escape(tidy(text.text))
-    body = f"{words}{chr(10) if chr(10) in words else ' '}{tail(text.private or None, meta)}".strip()
+    body = f"{words}{chr(10) if chr(10) in words else ' '}{tail(text.mark, meta | {GUESS: text.guess})}".strip()
     content = with_front_matter(header, body)
     try:
         read_job("", content, ZoneInfo("UTC"))

@@ -9,7 +9,7 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from nightdesk.agenda.schedules import At, Cron, Every, Schedule
-from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.privacy.labels import Labelled, Origin, as_written, with_labels
 from nightdesk.store.encoding import NotText, decode
 from nightdesk.store.frontmatter import Field, HeaderError, split_header
 from nightdesk.store.markup import split_comments, split_marks, unescape
@@ -91,13 +91,12 @@ def read_job(path: str, text: str, zone: tzinfo) -> Job:
 
 
 def marked_text(mind: Mind, job: Job) -> Labelled:
-    """The job's text, private if it is marked so. Whatever sends it on must also ask the classifier."""
+    """The job's text, with the label that stands in its file. Whatever sends it on must also ask the classifier."""
     document = mind.document(job.path)
-    private = document.private or any(entry.marked for entry in document.entries)
     sources = tuple(ref for entry in document.entries for ref in (entry.ref, *entry.sources))
     origins = {entry.meta.get("origin") for entry in document.entries}
     origin = next((each for each in (Origin.OUTSIDE, Origin.ASSISTANT) if each.value in origins), Origin.OWNER)
-    return Labelled(job.text, private, origin, sources)
+    return with_labels(Labelled(job.text, document.private, origin, sources), *map(as_written, document.entries))
 
 
 def _schedule(fields: dict[str, Field], zone: tzinfo) -> Schedule:

@@ -8,7 +8,7 @@ from nightdesk.agenda.presence import log_paths
 from nightdesk.conversations.focus import Exchange
 from nightdesk.language.text import clip
 from nightdesk.memory.entries import new_id as new_entry_id
-from nightdesk.privacy.labels import Labelled, origin_of
+from nightdesk.privacy.labels import Labelled, as_written
 from nightdesk.store.clock import CONVERSATION_GAP
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import ASSISTANT, PROGRAM, Entry
@@ -125,11 +125,11 @@ def _turn(mind: Mind, said: Entry, answers: Sequence[Entry], own_refs: set[str])
         about.get("route", "local" if reply else ""),
         about.get("why", "").replace("_", " "),
         tuple(ref for ref in (reply.sources if reply else ()) if ref not in own_refs),
-        any(line.marked for line in (said, *answers)),
+        any(as_written(line).private for line in (said, *answers)),
         "audience" in said.meta,
         exchange,
     )
 
 
 def _labelled(line: Entry) -> Labelled:
-    return Labelled(line.text, bool(line.marked), origin_of(line), (line.ref, *line.sources))
+    return replace(as_written(line), sources=(line.ref, *line.sources))

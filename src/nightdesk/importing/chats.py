@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 from itertools import count
 
@@ -9,7 +10,7 @@ from nightdesk.importing.chat_exports import ASSISTANT, ATTACHMENT, USER, Export
 from nightdesk.importing.json_values import as_dict, as_text, as_time
 from nightdesk.importing.pending_import import NOTES, PendingImport
 from nightdesk.importing.source import LARGEST_FILE, READ_ERRORS, SourceFile
-from nightdesk.privacy.labels import Origin
+from nightdesk.privacy.labels import GUESS, Origin, fixed, kept_private, with_labels
 from nightdesk.privacy.secrets import mask
 from nightdesk.store import markup
 from nightdesk.store.records import OWNER, Entry
@@ -54,31 +55,31 @@ def import_history(pending: PendingImport, file: SourceFile) -> None:
 def _file_conversation(pending: PendingImport, file: SourceFile, conversation: ExportedChat) -> None:
     """A reply is made from all that came before it: it inherits the label, and is forgotten with its sources."""
     service, title = conversation.service, mask(conversation.title)
-    private_so_far, sources, open_day = False, list[str](), None
+    so_far, sources, open_day = fixed(""), list[str](), None
     told = ""
     for said in conversation.messages:
         if len(said.text) > LONGEST_MESSAGE:
             pending.report.skip(file.name, f"a message of over {LONGEST_MESSAGE:,} characters")
             continue
         text, new = markup.tidy(mask(said.text, told)), pending.add_if_new(conversation.key, said.key)
-        if said.role == ASSISTANT:
-            private = private_so_far or bool(pending.classifier.certain(text))
-        else:
-            verdict, told = pending.classifier.judge(said.text), said.text
-            private, private_so_far = verdict.private and verdict.sure, private_so_far or verdict.private
         speaker = {USER: OWNER, ASSISTANT: service}.get(said.role, said.role)
         ref = Entry(str(said.when.date()), 0, 0, text, speaker=speaker, time=f"{said.when:%H:%M}").ref
+        if said.role == ASSISTANT:
+            label = kept_private(so_far, pending.classifier.certain(text))
+        else:
+            label, told = pending.classifier.label_to_keep(said.text, Origin.OWNER), said.text
+            so_far = with_labels(so_far, replace(label, rests_on=(ref,)))
         if new and text:
             lines = [] if open_day == said.when.date() else ["", f"## Conversation at {said.when:%H:%M}", ""]
             if title and said is conversation.messages[0]:
                 # As an entry, unlike a heading or a file's name, the title can be labelled and forgotten.
-                marked = private or pending.mark(pending.classifier.judge(conversation.title))
+                marked = label.mark or pending.mark(pending.classifier.judge(conversation.title))
                 lines += _lines(said.when, service, f"Title: {title}", marked, {"from": ref})
-            lines += _lines(said.when, speaker, text, private or None, _lineage(said, sources))
+            lines += _lines(said.when, speaker, text, label.mark, {**_lineage(said, sources), GUESS: label.guess or ""})
             _log(pending, service, said.when, lines)
             open_day = said.when.date()
             pending.report.added["message"] += 1
-            pending.report.private += private
+            pending.report.private += label.private
         sources = [ref] if said.role == ASSISTANT else [*sources, ref]
     pending.report.added["conversation"] += open_day is not None
 

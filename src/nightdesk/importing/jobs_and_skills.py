@@ -12,7 +12,7 @@ from nightdesk.importing.json_values import as_dict, as_list, as_text
 from nightdesk.importing.markdown_notes import add_bullets, mark_for
 from nightdesk.importing.pending_import import PendingImport, slug
 from nightdesk.importing.source import SourceFile
-from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.privacy.labels import Origin, derive, with_labels
 from nightdesk.store import markup
 from nightdesk.store.documents import parse
 from nightdesk.store.layout import HEARTBEAT
@@ -28,8 +28,8 @@ def import_jobs(pending: PendingImport, file: SourceFile) -> None:
 
 
 def _add_job(pending: PendingImport, file: SourceFile, job: ForeignJob) -> None:
-    verdict = pending.classifier.judge(f"{job.name}\n{job.text}")
-    text = Labelled(job.text, verdict.private and verdict.sure, Origin.OWNER)
+    text = derive(job.text, pending.classifier.label_to_keep(job.name, Origin.OWNER), origin=Origin.OWNER)
+    text = with_labels(text, pending.classifier.label_to_keep(job.text, Origin.OWNER))
     try:
         content = job_file({**job.timing, "do": job.do, "paused": True}, text)
     except UsageError as error:
@@ -37,7 +37,8 @@ def _add_job(pending: PendingImport, file: SourceFile, job: ForeignJob) -> None:
         return
     if pending.add_if_new("job", job.text, sorted(job.timing.items())):
         # A file's name can be neither labelled nor forgotten.
-        stem = "imported" if pending.mark(verdict) else slug(job.name, "imported")
+        pending.report.private += text.private
+        stem = "imported" if text.private else slug(job.name, "imported")
         paths = (f"cron/{stem}{f'-{n}' if n > 1 else ''}.md" for n in count(1))
         pending.append(next(path for path in paths if not pending.holds(path)), content.encode())
         pending.report.added["paused job"] += 1

@@ -115,7 +115,7 @@ def _facts(text: str) -> list[Entry]:
 
 
 def mark_for(pending: PendingImport, entry: Entry) -> bool | None:
-    return False if entry.marked is False else pending.mark(pending.classifier.judge_entry(entry))
+    return False if entry.marked is False else pending.mark(pending.classifier.judge_alone(entry))
 
 
 def add_bullets(pending: PendingImport, path: str, bullets: Bullets) -> None:

@@ -51,10 +51,9 @@ class PendingImport:
         return True
 
     def mark(self, verdict: Verdict) -> bool | None:
-        """What could not be judged stays on this machine all the same, and is judged again later: it gets no mark."""
-        private = verdict.private and verdict.sure
-        self.report.private += private
-        return private or None
+        """A guess gets no mark: the text stays on this machine all the same, and is judged again at each use."""
+        self.report.private += verdict.private and verdict.sure
+        return (verdict.private and not verdict.guessed) or None
 
     def text_of(self, file: SourceFile) -> str | None:
         try:

@@ -1,6 +1,7 @@
 """What another program may do with the mind: it reads through the gate, and writes as an outsider."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from nightdesk.agenda import reminders
@@ -110,8 +111,7 @@ class Guest:
         return text
 
     def _received(self, text: str) -> Labelled:
-        verdict = self._desk.classifier.judge(_checked(text))
-        return Labelled(mask(text), verdict.private and verdict.sure, Origin.OUTSIDE)
+        return replace(self._desk.classifier.label_to_keep(_checked(text), Origin.OUTSIDE), text=mask(text))
 
 
 def _checked(text: str) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from nightdesk.errors import UsageError
 from nightdesk.language.text import clip
-from nightdesk.memory.entries import mark_entry
+from nightdesk.memory.entries import mark_entry, set_meta
 from nightdesk.memory.facts import add_fact
-from nightdesk.privacy.labels import Labelled
+from nightdesk.privacy.labels import Labelled, as_written, guessed_from
 from nightdesk.store.documents import Document, Entry
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.markup import tidy
@@ -44,8 +44,10 @@ def dictate(
         ref = add_fact(change, text, category, importance or 3, {"told": "yes" if text.sources else None})
         entry = find(change.document(MEMORY), ref)
         assert entry
-    if (text.private and not entry.marked) or (public and entry.marked is not False):
+    if (text.mark and not entry.marked) or (public and entry.marked is not False):
         mark_entry(change, entry, text.private)
+    elif text.guess and not guessed_from(entry) and entry.marked is None:
+        set_meta(change, entry, guess=text.guess)
     return entry.ref
 
 
@@ -54,4 +56,5 @@ def find(document: Document, ref: str) -> Entry | None:
 
 
 def confirmation(entry: Entry) -> str:
-    return f"Saved{' as private' if entry.marked else ''} at {entry.place}: {clip(entry.text, 200)}"
+    how = " as private" if entry.marked else " as private (a guess)" if as_written(entry).guessed else ""
+    return f"Saved{how} at {entry.place}: {clip(entry.text, 200)}"

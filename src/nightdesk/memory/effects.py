@@ -32,6 +32,8 @@ def effects(mind: Mind, commit_id: str | None, to_known_facts: bool = False) -> 
     for ref, fact in after.items():
         if ref in before and before[ref].text != fact.text:
             told.append(f"Reworded {_quoted(before[ref])} as {_quoted(fact)}")
+        elif ref in before and bool(before[ref].marked) != bool(fact.marked):
+            told.append(f"{'Marked as private' if fact.marked else 'Released'} {_quoted(fact)}")
         elif ref not in before and (undoes or ref in was_archived):
             told.append(f"Brought back {_quoted(fact)}")
         elif ref not in before and not to_known_facts:

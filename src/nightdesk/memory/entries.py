@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from nightdesk.privacy.labels import Labelled, Origin, origin_of
+from nightdesk.privacy.labels import GUESS, NOT_KEPT, Labelled, Origin, guessed_from, origin_of, with_labels
 from nightdesk.store import markup
 from nightdesk.store.blocks import BULLET
 from nightdesk.store.documents import Document, Entry, Section, parse
@@ -19,11 +19,12 @@ def new_id() -> str:
 
 
 def lineage(path: str, text: Labelled, speaker: str | None = None) -> dict[str, object]:
-    """What an entry's comment must say for its sources and origin to read back."""
+    """What an entry's comment must say for its sources, its origin and a guess to read back."""
     if text.origin in (Origin.ASSISTANT, Origin.DREAM) and text.private and not text.sources:
         raise ValueError(f"derived private text for {path} has no sources")
     implied = origin_of(Entry(path, 0, 0, "", speaker=speaker))
-    return {"from": ",".join(text.sources), "origin": None if text.origin == implied else text.origin.value}
+    origin = None if text.origin == implied else text.origin.value
+    return {"from": ",".join(text.sources), "origin": origin, GUESS: text.guess}
 
 
 def add_entry(
@@ -33,7 +34,7 @@ def add_entry(
     if text.origin in (Origin.ASSISTANT, Origin.DREAM) and not text.sources:
         raise ValueError(f"derived text for {path} has no sources")
     known: dict[str, object] = {"id": new_id(), **(meta or {}), **lineage(path, text)}
-    lines = markup.bullet(text.text, text.private or None, in_short(path, known))
+    lines = markup.bullet(text.text, text.mark, in_short(path, known))
     change.edit(path, lambda old: insert_lines(path, old, lines, headings))
     return str(known["id"])
 
@@ -110,9 +111,14 @@ def replace_entry(change: Change, entry: Entry, text: Labelled, meta: Mapping[st
     def revise(present: Entry, _: list[str]) -> list[str]:
         sources = tuple(ref for ref in dict.fromkeys((*present.sources, *text.sources)) if ref != present.ref)
         known = {"id": present.ref, **present.meta, **(meta or {})}
-        known |= lineage(entry.path, replace(text, sources=sources or text.sources), present.speaker)
+        earlier = guessed_from(present)
+        if not earlier and present.ref in text.rests_on and text.origin is not Origin.OWNER:
+            earlier = (NOT_KEPT,)  # the guess was about the words that go
+        label = with_labels(text, replace(text, private=bool(earlier), guessed=True, rests_on=earlier))
+        known |= lineage(entry.path, replace(label, sources=sources or text.sources), present.speaker)
+        known[GUESS] = known[GUESS] or present.meta.get(GUESS)
         prefix = f"{present.time} {present.speaker}: " if present.speaker and present.time else ""
-        return markup.bullet(text.text, text.private or present.marked or None, in_short(entry.path, known), prefix)
+        return markup.bullet(text.text, text.mark or present.marked or None, in_short(entry.path, known), prefix)
 
     return _rewrite(change, entry, revise)
 
@@ -136,3 +142,24 @@ def set_meta(change: Change, entry: Entry, **meta: object) -> bool:
 def mark_entry(change: Change, entry: Entry, private: bool) -> bool:
     """Writes #private or #public on it."""
     return _rewrite(change, entry, lambda present, lines: with_tail(present, lines, private, present.meta))
+
+
+def unmark_entry(change: Change, entry: Entry) -> bool:
+    """Takes its own #private or #public off. Only the owner's change can: any other is marked again."""
+
+    def revise(present: Entry, lines: list[str]) -> list[str]:
+        bare = markup.split_marks(markup.split_comments("\n".join(lines))[0])[0]
+        return with_tail(present, bare.split("\n"), None, present.meta)
+
+    return _rewrite(change, entry, revise)
+
+
+def reword_entry(change: Change, entry: Entry, text: Labelled, marked: bool | None, meta: Mapping[str, object]) -> bool:
+    """The owner's new words. Its #private or #public stays, unless they typed another, which is `marked`."""
+    if not replace_entry(change, entry, text, meta):
+        return False
+    if marked is None and entry.marked is False and not text.mark:
+        marked = False
+    return marked is None or mark_entry(
+        change, replace(entry, text=markup.tidy(text.text), meta={"id": entry.ref}), marked
+    )

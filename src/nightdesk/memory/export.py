@@ -17,6 +17,7 @@ def entry_records(mind: Mind, classifier: Classifier) -> Iterator[dict[str, obje
             for problem in document.problems:
                 warn(str(problem))
             for entry in document.entries:
+                verdict = classifier.judge_entry(entry)
                 yield {
                     "ref": entry.ref,
                     "path": entry.path,
@@ -26,7 +27,9 @@ def entry_records(mind: Mind, classifier: Classifier) -> Iterator[dict[str, obje
                     "date": entry.date and entry.date.isoformat(),
                     "time": entry.time,
                     "speaker": entry.speaker,
-                    "private": classifier.judge_entry(entry).private,
+                    "private": verdict.private,
+                    "guessed": verdict.guessed,
+                    "reasons": list(verdict.reasons),
                     "origin": origin_of(entry).value,
                     "sources": list(entry.sources),
                     "meta": dict(entry.meta),

@@ -135,7 +135,7 @@ def due_items(mind: Mind, by: date) -> list[Item]:
 
 def add_item(change: Change, file: ListFile, text: Labelled, due: date | None = None) -> None:
     meta = {key: value for key, value in lineage(file.path, text).items() if value}
-    tail = markup.tail(text.private or None, {"id": new_id(), **meta} if meta else {})
+    tail = markup.tail(text.mark, {"id": new_id(), **meta} if meta else {})
     words = markup.escape(" ".join(markup.tidy(text.text).split()))
     body = " ".join(filter(None, [words, f"(due {due})" if due else "", tail]))
 

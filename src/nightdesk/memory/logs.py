@@ -10,7 +10,9 @@ from nightdesk.store.documents import parse
 from nightdesk.store.records import ASSISTANT, OWNER, Entry
 from nightdesk.store.writing import Change
 
-__all__ = ["ASSISTANT", "OWNER", "log", "log_lines", "log_path"]
+__all__ = ["ASSISTANT", "OWNER", "SWITCH", "log", "log_lines", "log_path"]
+
+SWITCH = "switch"  # in the comment of a line that asked for something to be marked or released
 
 
 def log_path(day: date) -> str:
@@ -21,7 +23,7 @@ def log_lines(
     when: datetime, speaker: str, text: Labelled, public: bool = False, meta: Mapping[str, object] | None = None
 ) -> list[str]:
     """`speaker` is one word. `public` records that the owner has overruled the classifier."""
-    marked = text.private or (False if public else None)
+    marked = text.mark or (False if public and not text.private else None)
     return markup.bullet(
         text.text, marked, dict(meta or {}) | lineage("memory/", text, speaker), f"{when:%H:%M} {speaker}: "
     )

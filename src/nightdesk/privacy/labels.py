@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
 from nightdesk.store.records import ASSISTANT, OWNER, PROGRAM, Entry
 
+# The field of an entry's comment that says what a guess rests on: the refs of other entries, or one of two words.
 GUESS = "guess"
+OWN_WORDS = "words"
+NOT_KEPT = "unkept"  # text that is no entry, such as a tool's result
 
 
 class Origin(StrEnum):
@@ -27,6 +30,18 @@ class Labelled:
     guessed: bool = False  # private only by the classifier's guess, and not on the owner's word
     rests_on: tuple[str, ...] = ()  # refs of the entries that the guess is about
 
+    @property
+    def mark(self) -> bool | None:
+        """What is written beside it. A guess is never written as #private."""
+        return (self.private and not self.guessed) or None
+
+    @property
+    def guess(self) -> str | None:
+        """What is written in its comment instead."""
+        if not (self.private and self.guessed):
+            return None
+        return ",".join(ref for ref in self.rests_on or (NOT_KEPT,) if ref != OWN_WORDS) or OWN_WORDS
+
     def to_json(self) -> dict[str, Any]:
         saved = {"text": self.text, "private": self.private, "origin": self.origin.value, "sources": list(self.sources)}
         return saved | ({GUESS: list(self.rests_on)} if self.guessed else {})
@@ -41,7 +56,32 @@ class Labelled:
 def derive(text: str, *inputs: Labelled, origin: Origin = Origin.ASSISTANT) -> Labelled:
     """What is made from private text is private, and is forgotten with its sources."""
     sources = dict.fromkeys(ref for part in inputs for ref in part.sources)
-    return Labelled(text, any(part.private for part in inputs), origin, tuple(sources))
+    others = (replace(part, rests_on=()) if part.rests_on == (OWN_WORDS,) else part for part in inputs)
+    return with_labels(Labelled(text, False, origin, tuple(sources)), *others)
+
+
+def with_labels(text: Labelled, *others: Labelled) -> Labelled:
+    """With the strictest of all their labels, and its own sources only."""
+    private = [part for part in (text, *others) if part.private]
+    guessed = bool(private) and all(part.guessed for part in private)
+    rests_on = dict.fromkeys(ref for part in private for ref in part.rests_on or (NOT_KEPT,)) if guessed else ()
+    return replace(text, private=bool(private), guessed=guessed, rests_on=tuple(rests_on))
+
+
+def kept_private(text: Labelled, when: object = True) -> Labelled:
+    """Private by the owner's word or by a rule, whatever the classifier thinks."""
+    return replace(text, private=True, guessed=False, rests_on=()) if when else text
+
+
+def as_written(entry: Entry) -> Labelled:
+    """The label that stands in the file. `judge_entry` has the last word, and must be asked before it leaves."""
+    guessed = entry.marked is None and GUESS in entry.meta
+    refs = (entry.ref,)
+    return Labelled(entry.text, bool(entry.marked) or guessed, origin_of(entry), refs, guessed, refs * guessed)
+
+
+def guessed_from(entry: Entry) -> tuple[str, ...]:
+    return tuple(ref for ref in entry.meta.get(GUESS, "").split(",") if ref not in ("", OWN_WORDS))
 
 
 def fixed(text: str) -> Labelled:

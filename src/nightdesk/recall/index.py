@@ -6,18 +6,18 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from nightdesk.embedding.encoder import DEFAULT_MODEL, Encoder, Vector
+from nightdesk.embedding.encoder import DEFAULT_MODEL, Encoder
 from nightdesk.notices import progress, warn
 from nightdesk.recall import indexing
 from nightdesk.recall.chroma import Chroma
 from nightdesk.recall.database import AMONG, Database, listed, packed
 from nightdesk.recall.files import stamps
+from nightdesk.recall.labels import Labels
 from nightdesk.recall.meaning import Meaning
 from nightdesk.recall.table import Table
 from nightdesk.recall.vectors import Vectors
-from nightdesk.sources import provenance
 from nightdesk.sources.formats import MARKDOWN, has_suffix
-from nightdesk.sources.places import WORKSPACE, is_source
+from nightdesk.sources.places import is_source
 from nightdesk.store.lock import Busy
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry
@@ -37,9 +37,10 @@ class Index:
     def __init__(
         self, mind: Mind, classifier: "Classifier", gate: "Gate", encoder_named: Callable[[str], Encoder | None]
     ) -> None:
-        self._mind, self._classifier, self._encoder_named = mind, classifier, encoder_named
+        self._mind, self._encoder_named = mind, encoder_named
         self.database = Database(mind)
         self.table = Table(self.database)
+        self.labels = Labels(mind, classifier, self.database, self.table)
         self.chroma = Chroma(mind, self.database, self.table, classifier, gate)
         self.vectors = Vectors(self.database, self.table, self.chroma)
         self._told_of_backlog = False
@@ -66,13 +67,6 @@ class Index:
         # Git keeps a deleted note, but the index may hold the only copy of a deleted document's text.
         if any(os.path.isabs(path) or not has_suffix(path, MARKDOWN) for path in known.keys() - found.keys()):
             self.database.wipe_free_space()
-
-    def with_provenance(self, entries: Mapping[int, Entry]) -> Mapping[int, Entry]:
-        """It is looked up at each use, since a file's record can change while the file does not."""
-        if not (own := {at: entry for at, entry in entries.items() if entry.path.startswith(WORKSPACE)}):
-            return entries
-        made = provenance.applied(self._mind.document(provenance.PATH), list(own.values()))
-        return {**entries, **dict(zip(own, made, strict=True))}
 
     def unembedded(self) -> int:
         return int(self.database.value("SELECT count(*) FROM unembedded"))
@@ -109,40 +103,23 @@ class Index:
         self.table.catch_up()
         ids = self.database.column("SELECT entry FROM unembedded ORDER BY entry DESC LIMIT ?", count)
         positions = self.table.positions(ids)
-        vectors, labels = [], []
+        vectors, labels = [], {}
         for position, entry in self.table.entries(positions[positions >= 0]).items():
             number = int(self.table.ids[position])
             vectors.append((packed(meaning.of_entry(entry)), number))
             # The model has just read this text, so the classifier's vector costs nothing.
             plain = meaning.encoder.embed(entry.text) if meaning.encoder.name == DEFAULT_MODEL else None
-            labels.append(self._judged(number, entry, plain))
+            labels[number] = self.labels.judge(entry, plain)
         with self.database.writing():
             self.database.executemany(
                 "INSERT INTO vectors (entry, vector) SELECT entry, ? FROM unembedded WHERE entry = ?", vectors
             )
             self.database.execute(f"DELETE FROM unembedded WHERE entry {AMONG}", (listed(n for _, n in vectors),))
-            self._keep(labels)
+            self.labels.keep(labels)
         return len(vectors)
 
-    def _judged(self, number: int, entry: Entry, vector: Vector | None = None) -> tuple[bool, str | None, int]:
-        verdict = self._classifier.judge_entry(entry, vector)
-        return verdict.private, str(self._classifier.fingerprint) if verdict.sure else None, number
-
-    def _keep(self, labels: list[tuple[bool, str | None, int]]) -> None:
-        self.database.executemany("UPDATE entries SET private = ?, judged_by = ? WHERE id = ?", labels)
-
     def private(self, entries: Mapping[int, Entry]) -> dict[int, bool]:
-        """Each entry's label, by position. One from an earlier classifier is judged again now."""
-        ids = {position: int(self.table.ids[position]) for position in entries}
-        sql = f"SELECT id, private FROM entries WHERE judged_by = ? AND id {AMONG}"
-        known = dict(self.database.execute(sql, (str(self._classifier.fingerprint), listed(ids.values()))))
-        labels = [self._judged(number, entries[position]) for position, number in ids.items() if number not in known]
-        if sure := [label for label in labels if label[1]]:
-            with self.database.writing():
-                self._keep(sure)
-        known |= {number: private for private, _, number in labels}
-        marked = self.with_provenance(entries)
-        return {position: bool(known[number] or marked[position].marked) for position, number in ids.items()}
+        return {position: verdict.private for position, verdict in self.labels.verdicts(entries).items()}
 
     def close(self) -> None:
         self.chroma.close()

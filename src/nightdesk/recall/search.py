@@ -31,7 +31,7 @@ from nightdesk.store.records import Entry
 if TYPE_CHECKING:
     from nightdesk.embedding.encoder import Encoder
     from nightdesk.memory.strength import Strength
-    from nightdesk.privacy.classifier import Classifier
+    from nightdesk.privacy.classifier import Classifier, Verdict
     from nightdesk.privacy.gate.gate import Gate
 
 __all__ = ["NEEDED", "RELEVANT", "Filters", "Hit", "Recall", "Summary"]
@@ -181,6 +181,10 @@ class Recall:
 
         return self.using(find)
 
+    def judged(self, refs: Sequence[str]) -> list[tuple[Entry, "Verdict"]]:
+        """How the classifier finds an entry's sources, each with the verdict on it alone."""
+        return self.using(lambda index: index.labels.find(refs))
+
     def whole_note(self, path: str) -> list[Hit]:
         """All the entries of one file, in order."""
         return self.using(lambda index: _hits(index, index.table.entries(index.table.in_file(path))))
@@ -273,13 +277,13 @@ class Recall:
 def _hits(index: Index, entries: Mapping[int, Entry], candidates: Sequence[Candidate] | None = None) -> list[Hit]:
     if candidates is None:
         candidates = [Candidate(position, 1.0) for position in entries]
-    private = index.private({candidate.position: entries[candidate.position] for candidate in candidates})
-    hits, entries = [], index.with_provenance(entries)
+    verdicts = index.labels.verdicts({candidate.position: entries[candidate.position] for candidate in candidates})
+    hits, entries = [], index.labels.with_provenance(entries)
     for candidate in candidates:
         entry = entries[candidate.position]
         # What is made from a passage goes when its file's record does.
         sources = (entry.ref, *entry.sources) if is_source(entry.path) else (entry.ref,)
-        text = Labelled(entry.text, private[candidate.position], origin_of(entry), sources)
+        text = verdicts[candidate.position].on(entry.text, origin_of(entry), sources, [entry.ref])
         hits.append(Hit(entry, text, candidate.score, candidate.relevance, candidate.signals))
     return hits
 

@@ -8,7 +8,7 @@ from nightdesk.agenda.inbox import Inbox
 from nightdesk.agenda.jobs import Job, marked_text
 from nightdesk.agenda.presence import owner_away_for
 from nightdesk.desk import Desk
-from nightdesk.privacy.labels import derive, fixed
+from nightdesk.privacy.labels import derive, fixed, kept_private
 from nightdesk.scheduler import housekeeping
 from nightdesk.store.mind import Mind
 
@@ -63,7 +63,7 @@ def perform(desk: Desk, job: Job, occurrence: Occurrence) -> str:
 def _remind(desk: Desk, job: Job, occurrence: Occurrence, key: str | None) -> str:
     text = marked_text(desk.mind, job)
     # Reminders are delivered without loading the classifier, so the note counts as private.
-    desk.bulletin.post(job.name, replace(text, text=f"Reminded the owner: {text.text}", private=True))
+    desk.bulletin.post(job.name, kept_private(replace(text, text=f"Reminded the owner: {text.text}")))
     desk.inbox.deliver(job.name, text, occurrence.due, occurrence.late, key, reminder=True)
     return "Delivered."
 

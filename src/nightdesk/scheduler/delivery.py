@@ -119,7 +119,7 @@ def _notify(gate: "Gate", address: str, body: Labelled) -> None:
 
 def _text_that_may_leave(classifier: "Classifier", message: Delivery) -> Labelled:
     as_entry = Entry(f"cron/{message.job}.md", 1, 1, message.text.text)
-    if message.text.private or classifier.judge_entry(as_entry).private:
+    if classifier.label_again(message.text).private or classifier.judge_entry(as_entry).private:
         return WAITING
     return replace(message.text, text=str(message))
 

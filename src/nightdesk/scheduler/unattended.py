@@ -9,7 +9,7 @@ from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.inner.hooks import inner_life
 from nightdesk.notices import warn
-from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.privacy.labels import NOT_KEPT, Labelled, Origin, derive
 from nightdesk.privacy.secrets import mask
 from nightdesk.scheduler.giving_way import giving_way
 from nightdesk.stopping import StopToken
@@ -38,6 +38,8 @@ def consult(
 ) -> Labelled | None:
     """The reply, or None if the model has nothing to tell. Raises if no model answered."""
     event = Event(request.text, kind, name, tuple(tools), private=request.private or None, sources=request.sources)
+    if request.guess:
+        event = replace(event, rests_on=request.rests_on or (NOT_KEPT,))
     stop_token = stop_token or StopToken()
     outcome = take_turn(desk, event, Listener(stop_token=stop_token), hooks=inner_life(desk))
     stop_token.check()  # half a reply is not delivered

@@ -7,7 +7,7 @@ from nightdesk.language.statements import statement_words
 from nightdesk.memory.categories import category_for
 from nightdesk.memory.entries import add_entry, remove_entry
 from nightdesk.memory.facts import ARCHIVE, restore_fact
-from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.privacy.labels import Labelled, as_written, derive
 from nightdesk.store.documents import Entry
 from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
@@ -44,8 +44,7 @@ def summarise(change: Change, path: str) -> None:
 def _summary_line(topic: str, entries: list[Entry]) -> Labelled:
     keywords = dict.fromkeys(_keyword(entry.text) or topic for entry in entries)
     text = f"{topic}: {len(entries)} put away ({', '.join(list(keywords)[:_KEYWORDS])})."
-    sources = (Labelled("", bool(entry.marked), Origin.OWNER, (entry.ref,)) for entry in entries)
-    return derive(text, *sources)
+    return derive(text, *map(as_written, entries))
 
 
 def _keyword(text: str) -> str:

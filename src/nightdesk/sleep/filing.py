@@ -7,7 +7,8 @@ from nightdesk.language.words import negations
 from nightdesk.memory.categories import FALLBACK, HEADINGS
 from nightdesk.memory.entries import replace_entry, set_meta
 from nightdesk.memory.facts import NEWS, add_fact
-from nightdesk.privacy.labels import Labelled, Origin, origin_of
+from nightdesk.privacy.classifier import Classifier
+from nightdesk.privacy.labels import Labelled, Origin, origin_of, with_labels
 from nightdesk.sleep.archive import bring_back
 from nightdesk.sleep.change import cues
 from nightdesk.sleep.change.compare import Relation, Statement, may_concern, repeats, rewords
@@ -32,6 +33,12 @@ class FactCandidate:
     tidied: bool = False
     heading: str = ""  # a capable model's choice
     replaces: str = ""  # the ref of a fact that it outdates, as proposed by a model and verified
+    lenders: tuple[Labelled, ...] = ()  # other texts from which a model has taken words
+
+    def labelled(self, classifier: Classifier, old: Entry | None = None) -> Labelled:
+        """`old` is a fact whose wording it takes over."""
+        sources = (self.line, old) if old else (self.line,)
+        return with_labels(classifier.label_fact(self.pick.text, *map(classifier.label_entry, sources)), *self.lenders)
 
 
 def file_candidate(editor: FactEditor, candidate: FactCandidate) -> None:
@@ -98,17 +105,13 @@ def retire(editor: FactEditor, old: Entry, new: Entry, said: str = "", message: 
     editor.supersede(old, new.ref, new.date)
     if editor.fact(old.ref):
         return
-    private = editor.desk.classifier.judge_entry(old).private
+    classifier = editor.desk.classifier
     for text in filter(None, (*found.kept, found.amended)):
         if _duplicate(editor, text, editor.facts) or _duplicate(editor, text, editor.rejected):
             continue
         mixed = text == found.amended
-        rest = Labelled(
-            text,
-            private or (mixed and editor.desk.classifier.judge_entry(new).private),
-            origin_of(old),
-            (*new.sources, old.ref) if mixed else old.sources,
-        )
+        rest = classifier.label_fact(text, *map(classifier.label_entry, (old, new) if mixed else (old,)))
+        rest = replace(rest, origin=origin_of(old), sources=(*new.sources, old.ref) if mixed else old.sources)
         meta = {"since": new.date if mixed else old.date, "sum": checksum(text)}
         ref = add_fact(editor.change, rest, headings_for(text, editor.facts, editor.head), old.importance, meta)
         editor.report.record(editor.change, "added", f"{ref} from {old.ref}")
@@ -235,9 +238,7 @@ def _add(
     amends: Entry | None,
 ) -> str:
     """`amends` is the fact whose wording it has taken over."""
-    line, pick, classifier = candidate.line, candidate.pick, editor.desk.classifier
-    private = classifier.judge_entry(line).private or (line.marked is None and classifier.judge(pick.text).private)
-    private = private or bool(amends and classifier.judge_entry(amends).private)
+    line, pick = candidate.line, candidate.pick
     meta = {
         "since": line.date,
         "until": pick.expires,
@@ -246,7 +247,7 @@ def _add(
     }
     ref = add_fact(
         editor.change,
-        Labelled(pick.text, private, Origin.OWNER, (line.ref, amends.ref) if amends else (line.ref,)),
+        candidate.labelled(editor.desk.classifier, amends),
         headings,
         importance(pick, editor.head),
         meta,

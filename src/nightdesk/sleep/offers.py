@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from nightdesk.memory.entries import add_entry, copy_entry, remove_entry, replace_entry
 from nightdesk.memory.facts import NEWS, retire_fact
-from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.privacy.labels import OWN_WORDS, as_written, guessed_from
 from nightdesk.sleep.decisions import Decisions
 from nightdesk.sleep.entry_history import ever_written
 from nightdesk.store.documents import Entry
@@ -39,18 +39,13 @@ def offer_candidate(editor: FactEditor, candidate: FactCandidate, replaces: Entr
     known = (*editor.facts, *change.document(OFFERS).entries, *ever_written(editor.desk.mind, OFFERS))
     if pick.text in {entry.text for entry in known}:
         return
-    private = classifier.judge_entry(line).private or (line.marked is None and classifier.judge(pick.text).private)
     meta = {"since": line.date, "importance": importance(pick, editor.head), "until": pick.expires}
     meta |= {"sum": checksum(pick.text), REASON: reason}
     rewords = replaces is not None and line.ref in replaces.sources
-    sources = [line.ref]
     if replaces:
         meta[REWORDS if rewords else REPLACES] = version(replaces)
-        if rewords:
-            private = private or bool(replaces.marked)
-            sources.append(replaces.ref)
     headings = (replaces and replaces.headings) or headings_for(pick.text, editor.facts, editor.head)
-    ref = add_entry(change, OFFERS, Labelled(pick.text, private, Origin.OWNER, tuple(sources)), headings, meta)
+    ref = add_entry(change, OFFERS, candidate.labelled(classifier, replaces if rewords else None), headings, meta)
     editor.report.record(change, "rewordings" if rewords else "offered", f"{ref} from {line.ref}")
 
 
@@ -89,7 +84,7 @@ def accept(change: Change, decisions: Decisions, offer: Entry) -> Entry | None:
         if fact.meta.get(NEWS, "yes") != "yes":
             decisions.add(change, "asked", fact.ref, fact.meta[NEWS])
     elif old:
-        wording = Labelled(offer.text, bool(offer.marked), Origin.OWNER, offer.sources)
+        wording = replace(as_written(offer), sources=offer.sources, rests_on=guessed_from(offer) or (OWN_WORDS,))
         replace_entry(change, old[0], wording, {"sum": offer.meta.get("sum")})
         fact = replace(old[0], text=offer.text, meta={"id": old[0].ref})
     else:

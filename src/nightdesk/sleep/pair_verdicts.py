@@ -1,5 +1,7 @@
 """Asks a model whether a new fact and its nearest neighbour are related, the same or in conflict. Code checks each verdict."""
 
+from dataclasses import replace
+
 from nightdesk.language.statements import adds_only_grammar
 from nightdesk.language.text import plain
 from nightdesk.language.words import negations
@@ -33,7 +35,12 @@ def judge_pairs(editor: FactEditor) -> None:
         if said["verdict"] == "related":
             link(editor, one, other)
         elif said["verdict"] == "same" and similarity >= editor.desk.mind.settings.sleep.merge_similarity:
-            _merge(editor, one, other, Labelled(plain(said["merged"]), items[place].private, Origin.OWNER, one.sources))
+            _merge(
+                editor,
+                one,
+                other,
+                replace(items[place], text=plain(said["merged"]), origin=Origin.OWNER, sources=one.sources),
+            )
         elif (
             said["verdict"] == "conflict"
             and similarity >= _MAY_CONFLICT

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from nightdesk.memory.logs import OWNER
+from nightdesk.memory.logs import OWNER, SWITCH
 from nightdesk.memory.strength import LET_GO_AT, PROMOTE_AT, Strength
 from nightdesk.memory.unread import log_files
 from nightdesk.privacy.labels import Origin, origin_of
@@ -26,7 +26,7 @@ class RecentLines:
 
 def is_evidence(line: Entry) -> bool:
     """Only the owner's own words can become facts: no reply, receipt, pasted outside text or other speaker."""
-    return line.speaker == OWNER and origin_of(line) is Origin.OWNER
+    return line.speaker == OWNER and origin_of(line) is Origin.OWNER and SWITCH not in line.meta
 
 
 def recent_lines(mind: Mind, strength: Strength) -> RecentLines:

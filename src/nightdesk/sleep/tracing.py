@@ -1,14 +1,15 @@
 """`why` and `thaw`: finding a memory by its words, tracing it, and bringing it back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from nightdesk.errors import NightdeskError, UsageError
-from nightdesk.language.statements import terms
+from nightdesk.forget.tombstones import is_stand_in
 from nightdesk.memory.dreamt import journals
 from nightdesk.memory.facts import ARCHIVE
+from nightdesk.memory.naming import matching
 from nightdesk.memory.strength import Strength
 from nightdesk.memory.unread import log_files
 from nightdesk.recall.specialists import FOLDER, specialists
@@ -44,18 +45,9 @@ class FactTrace:
     related: list[Entry]
     commits: list[TracedCommit]  # oldest first
 
-
-def matching(entries: Sequence[Entry], text: str) -> list[Entry]:
-    """By id; else by the whole text; else by a part of it; else by all its meaningful words."""
-    wanted, words = text.strip().casefold(), terms(text)
-    if not wanted:
-        raise UsageError("Give some words of the memory, or its id.")
-    return (
-        [entry for entry in entries if wanted == entry.ref]
-        or [entry for entry in entries if wanted.rstrip(".") == entry.text.casefold().rstrip(".")]
-        or [entry for entry in entries if wanted in entry.text.casefold()]
-        or [entry for entry in entries if words and words <= terms(entry.text)]
-    )
+    @property
+    def source_forgotten(self) -> bool:
+        return any(map(is_stand_in, self.entry.sources))
 
 
 def trace(mind: Mind, load_recall: Callable[[], "Recall"], text: str) -> list[FactTrace]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from nightdesk.memory.entries import add_entry, replace_entry
-from nightdesk.privacy.labels import Labelled, Origin, derive, origin_of
+from nightdesk.privacy.labels import Labelled, Origin, as_written, derive, origin_of
 from nightdesk.sources.places import ATTACHED
 from nightdesk.store.records import Document, Entry
 from nightdesk.store.writing import Change
@@ -34,7 +34,7 @@ def of(records: Document, path: str) -> Labelled | None:
     # An older record does not say what had been read.
     own = all(entry.meta.get(_AUTHOR) == Origin.ASSISTANT for entry in entries)
     origin = Origin.ASSISTANT if own else Origin.OUTSIDE
-    return Labelled("", any(entry.marked for entry in entries), origin, tuple(entry.ref for entry in entries))
+    return derive("", *map(as_written, entries), origin=origin)
 
 
 def applied(records: Document, entries: Sequence[Entry]) -> list[Entry]:
@@ -46,4 +46,4 @@ def applied(records: Document, entries: Sequence[Entry]) -> list[Entry]:
 def _with(entry: Entry, made: Labelled) -> Entry:
     origin = Origin.OUTSIDE if origin_of(entry) is Origin.OUTSIDE else made.origin
     meta = {**entry.meta, "origin": origin.value, "from": ",".join((*entry.sources, *made.sources))}
-    return replace(entry, meta=meta, marked=made.private or entry.marked)
+    return replace(entry, meta=meta, marked=made.mark or entry.marked)

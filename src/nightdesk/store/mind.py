@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from nightdesk.errors import NightdeskError
-from nightdesk.store import layout
+from nightdesk.store import earlier_marks, layout
 from nightdesk.store.clock import Clock, machine_zone, named_zone
 from nightdesk.store.documents import Document, Problem, parse
 from nightdesk.store.encoding import NotText, decode
@@ -88,10 +88,15 @@ class Mind:
     @contextmanager
     def change(self, subject: str) -> Iterator[Change]:
         """All that the block stages becomes one commit when it ends. An exception writes nothing."""
+        self.note_earlier_marks()
         change = Change(self.root, self.clock, subject)
         yield change
         self.save_so_far(change)
         change.finish()
+
+    def note_earlier_marks(self) -> None:
+        if not earlier_marks.are_noted(self.state):
+            earlier_marks.note(self.state, self.document(layout.MEMORY), self.clock.now().date())
 
     def save_so_far(self, change: Change) -> None:
         """Commits what is staged. Called early only when another program is about to read the files."""

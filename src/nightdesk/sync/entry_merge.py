@@ -7,12 +7,13 @@ from typing import TypeVar
 
 from nightdesk.memory.conflicts import CONFLICT, conflict_key
 from nightdesk.memory.entries import with_tail
+from nightdesk.privacy.labels import GUESS, guessed_from
 from nightdesk.store.documents import Entry, parse
 from nightdesk.store.layout import MEMORY
 from nightdesk.sync.pieces import TOP, Piece, Pieces, arranged, cut, joined, renamed, traced
 
 Value = TypeVar("Value")
-_REFS = re.compile(r"(?<= )(from|by|related):([^\s>]+)(?=[^<\n]*-->)")
+_REFS = re.compile(r"(?<= )(from|by|related|guess):([^\s>]+)(?=[^<\n]*-->)")
 
 
 def three_way(base: Value, ours: Value, theirs: Value) -> Value:
@@ -117,6 +118,8 @@ def _meta(base: Entry | None, ours: Entry, theirs: Entry) -> dict[str, str]:
         key: three_way(was.get(key), ours.meta.get(key), theirs.meta.get(key)) for key in {**theirs.meta, **ours.meta}
     }
     meta["from"] = ",".join(dict.fromkeys((*theirs.sources, *ours.sources)))
+    if guessed := (*guessed_from(theirs), *guessed_from(ours)):
+        meta[GUESS] = ",".join(dict.fromkeys(guessed))
     if base is None:
         meta["since"] = min(filter(None, (ours.meta.get("since"), theirs.meta.get("since"))), default=None)
         if ours.importance > theirs.importance:

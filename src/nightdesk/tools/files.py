@@ -7,7 +7,7 @@ from typing import Any
 
 from nightdesk.errors import NightdeskError
 from nightdesk.language.text import clip
-from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
+from nightdesk.privacy.labels import Labelled, Origin, derive, fixed, kept_private, with_labels
 from nightdesk.sources import provenance
 from nightdesk.sources.formats import BINARY, has_suffix
 from nightdesk.store.documents import Entry
@@ -58,7 +58,7 @@ def _listing(context: Context, folder: Path, relative: str) -> Labelled:
     names = _names(folder)
     judged = context.desk.classifier.judge_entry(Entry(f"{relative}/", 1, 1, names))
     made = provenance.of(context.change.document(provenance.PATH), f"{relative}/") or fixed("")
-    return Labelled(names, judged.private or made.private, Origin.ASSISTANT, made.sources)
+    return with_labels(judged.on(names, Origin.ASSISTANT, made.sources), context.desk.classifier.label_again(made))
 
 
 def _list(context: Context, arguments: Mapping[str, Any]) -> Labelled:
@@ -83,7 +83,7 @@ def _read_self(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     parts = [desk.classifier.label_entry(entry) for entry in document.entries]
     outside = any(part.origin is Origin.OUTSIDE for part in parts)
     whole = derive(shown, *parts, origin=Origin.OUTSIDE if outside else Origin.ASSISTANT)
-    return replace(whole, private=whole.private or document.private or bool(split_marks(document.body)[1]))
+    return kept_private(whole, document.private or split_marks(document.body)[1])
 
 
 READ = Tool(text_spec("read_file", "Open a whole note or document.", path="path or name", start="?"), read_file)

@@ -11,7 +11,7 @@ from nightdesk.memory import lists
 from nightdesk.memory.list_items import is_task, split_items
 from nightdesk.memory.list_names import SHOPPING, TO_DO, kind_of
 from nightdesk.memory.lists import ListFile
-from nightdesk.privacy.labels import Labelled, derive
+from nightdesk.privacy.labels import Labelled, derive, kept_private
 from nightdesk.privacy.secrets import mask
 from nightdesk.store.markup import split_marks, tidy
 from nightdesk.tools.list_view import Lists
@@ -74,7 +74,7 @@ def add(context: Context, words: str, where: str = "", due: date | None = None) 
         if kind_of(file.name) == SHOPPING and (verb := _TO_BUY.match(text)):
             text = text[verb.end() :]
         label = _label(context, text)
-        outcome = _put(context, view, file, replace(label, private=label.private or bool(marked)), day)
+        outcome = _put(context, view, file, kept_private(label, marked), day)
         if not any(_key(text) in keys for (_, other), keys in outcomes.items() if other == file):
             outcomes.setdefault((outcome, file), []).append(_key(text))
     context.conversation.topic = Topic("list", files[-1].name)

@@ -8,7 +8,7 @@ from nightdesk.agenda.when.questions import Answers
 from nightdesk.language.words import content_words
 from nightdesk.memory import list_names as names
 from nightdesk.memory.lists import SCRATCHPAD_LIST, Item, ListFile, kept_lists, owners_notes, read_items
-from nightdesk.privacy.labels import Labelled, Origin, fixed, origin_of
+from nightdesk.privacy.labels import Labelled, Origin, fixed, kept_private, origin_of, with_labels
 from nightdesk.sources import provenance
 from nightdesk.store.records import Entry
 from nightdesk.tools.audience import may_see
@@ -97,10 +97,10 @@ class Lists:
         """For a text that quotes these lists' names and these items."""
         entries = list(dict.fromkeys(item.entry for item in items))
         named = [self._label_name(file) for file in files]
-        private = any(name.private for name in named) or any(self._label_entry(entry).private for entry in entries)
         outside = Origin.OUTSIDE in (*map(origin_of, entries), *(name.origin for name in named))
         sources = (*(entry.ref for entry in entries), *(ref for name in named for ref in name.sources))
-        return Labelled(text, private, Origin.OUTSIDE if outside else Origin.ASSISTANT, sources)
+        quoting = Labelled(text, False, Origin.OUTSIDE if outside else Origin.ASSISTANT, sources)
+        return with_labels(quoting, *named, *map(self._label_entry, entries))
 
     @cached_property
     def _main_to_do(self) -> ListFile:
@@ -114,19 +114,22 @@ class Lists:
 
     def _made(self, path: str) -> Labelled:
         """The label of a file that a model wrote whole."""
-        return provenance.of(self._context.change.document(provenance.PATH), path) or fixed("")
+        made = provenance.of(self._context.change.document(provenance.PATH), path)
+        return self._context.desk.classifier.label_again(made) if made else fixed("")
 
     def _label_entry(self, entry: Entry) -> Labelled:
         label = self._context.desk.classifier.label_entry(entry)
-        return replace(label, private=label.private or self._made(entry.path).private)
+        return with_labels(label, self._made(entry.path))
 
     def _label_name(self, file: ListFile) -> Labelled:
         desk = self._context.desk
         made, document = self._made(file.path), desk.mind.document(file.path)
-        private = made.private or document.private or desk.classifier.is_private_path(file.path)
+        private = document.private or desk.classifier.is_private_path(file.path)
         private |= any(section.marked is True for section in document.sections if section.level == 1)
-        private = private or (not names.kind_of(file.name) and desk.classifier.judge(f"my {file.name} list").private)
-        return Labelled(file.name, private, made.origin, made.sources)
+        name = kept_private(replace(made, text=file.name), private)
+        if names.kind_of(file.name):
+            return name
+        return with_labels(name, desk.classifier.label(f"my {file.name} list", Origin.OUTSIDE))
 
     def _is_visible(self, file: ListFile) -> bool:
         def label() -> Labelled:

@@ -10,7 +10,7 @@ from nightdesk.errors import NightdeskError
 from nightdesk.models.fitting import fitted
 from nightdesk.models.protocol import Message, Model, Reply, Request, ToolCall, estimate_tokens
 from nightdesk.models.text_calls import UNREADABLE
-from nightdesk.privacy.labels import Labelled, fixed
+from nightdesk.privacy.labels import Labelled, fixed, kept_private
 from nightdesk.tools.tool import Context, NotApproved, Tool, WaitingCall, spelt
 
 _MOST_CALLS_A_STEP = 5
@@ -85,7 +85,7 @@ def labelled_error(context: Context, error: Exception, lead: str = "") -> Labell
     """An error may quote a file or a setting, and a question quotes the things to choose from."""
     told = context.derived(f"{lead}{error}")
     quotes_others = isinstance(error, Unclear) and error.options
-    return replace(told, private=bool(told.private or quotes_others or context.desk.classifier.certain(str(error))))
+    return kept_private(told, quotes_others or context.desk.classifier.certain(str(error)))
 
 
 def run_loop(context: Context, model: Model, request: Request, tools: Sequence[Tool], in_cloud: bool) -> Reply:

@@ -11,7 +11,7 @@ from nightdesk.language.words import content_words, is_negated
 from nightdesk.memory.amending import amended
 from nightdesk.memory.dictation import confirmation, dictate, find
 from nightdesk.memory.facts import retire_fact
-from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.privacy.labels import Labelled, Origin, derive, with_labels
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.records import Entry
 from nightdesk.tools.tool import Context, NothingFits, Tool, Topic, text_spec
@@ -42,17 +42,15 @@ def _in_the_owners_words(context: Context, fact: str) -> Labelled:
     said = [
         part for part in (context.message, *reversed(context.view.seen)) if part.origin is Origin.OWNER and part.sources
     ]
-    last = context.conversation.last_exchange
+    last, label_fact = context.conversation.last_exchange, context.desk.classifier.label_fact
     adopted = [last.reply] if context.asked_to_keep and last and not context.has_read_outside else []
     if quoted := _quoted_from(fact, said, context.asked_to_keep):
-        made = derive(fact, *quoted, origin=Origin.OWNER)
-    elif adopted and (quoted := _quoted_from(fact, [*said, *adopted], True)):
-        made = derive(fact, context.message, *quoted, origin=Origin.OWNER)
-    elif context.needs_approval:  # so the owner has approved these very words
-        made = replace(context.derived(fact), origin=Origin.OUTSIDE)
-    else:
-        raise NothingFits("Nothing was saved: the owner has not said that. Use the owner's own words.")
-    return replace(made, private=made.private or context.desk.classifier.judge(fact).private)
+        return label_fact(fact, *quoted)
+    if adopted and (quoted := _quoted_from(fact, [*said, *adopted], True)):
+        return label_fact(fact, context.message, *quoted)
+    if context.needs_approval:  # so the owner has approved these very words
+        return replace(label_fact(fact, context.derived(fact)), origin=Origin.OUTSIDE)
+    raise NothingFits("Nothing was saved: the owner has not said that. Use the owner's own words.")
 
 
 def save_fact(context: Context, fact: Labelled, public: bool = False, like: Entry | None = None) -> Entry:
@@ -66,7 +64,9 @@ def save_fact(context: Context, fact: Labelled, public: bool = False, like: Entr
 
 def keep(context: Context, fact: Labelled, public: bool = False) -> Labelled:
     entry = save_fact(context, fact, public)
-    return context.did(derive(confirmation(entry), replace(fact, sources=(entry.ref, *fact.sources))))
+    return context.did(
+        derive(confirmation(entry), replace(fact, sources=(entry.ref, *fact.sources), rests_on=(entry.ref,)))
+    )
 
 
 def _remember(context: Context, arguments: Mapping[str, Any]) -> Labelled:
@@ -99,8 +99,8 @@ def _correct(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     if not (gained or turned) or not (told or context.needs_approval):
         raise NothingFits("Nothing was changed: the owner's message does not correct that. Use the owner's own words.")
     before = context.desk.classifier.label_entry(old)
-    new = derive(text, said, origin=Origin.OWNER) if told else replace(context.derived(text), origin=Origin.OUTSIDE)
-    new = replace(new, private=new.private or bool(old.marked) or context.desk.classifier.judge(text).private)
+    new = context.desk.classifier.label_fact(text, said if told else context.derived(text))
+    new = with_labels(replace(new, origin=Origin.OWNER if told else Origin.OUTSIDE), before)
     new = replace(new, sources=(*new.sources, *old.sources))  # what is kept of the old fact still comes from there
     ref = save_fact(context, new, like=old).ref
     retire_fact(context.change, old, "corrected", replaced_by=ref)

@@ -8,7 +8,7 @@ from typing import Any
 
 from nightdesk.agenda.when.questions import Answers
 from nightdesk.errors import NightdeskError
-from nightdesk.privacy.labels import Labelled, Origin, derive, origin_of
+from nightdesk.privacy.labels import Labelled, Origin, derive, kept_private, origin_of, with_labels
 from nightdesk.recall.hits import Hit
 from nightdesk.sources import formats, provenance
 from nightdesk.sources.formats import has_suffix
@@ -91,7 +91,7 @@ def _extracted(context: Context, path: str, arguments: Mapping[str, Any]) -> Lab
         shown += [hit] if began < start + READ_CHARACTERS and len(whole) > start else []
     _cite(context, shown)
     made = derive(_titled(path, page_of(whole, arguments)), *(hit.text for hit in shown), origin=Origin.OUTSIDE)
-    return replace(made, private=made.private or context.desk.classifier.is_private_path(path))
+    return kept_private(made, context.desk.classifier.is_private_path(path))
 
 
 def _written(context: Context, path: str, arguments: Mapping[str, Any]) -> Labelled:
@@ -111,15 +111,15 @@ def _written(context: Context, path: str, arguments: Mapping[str, Any]) -> Label
     if not as_indexed:
         hits = [Hit(entry, desk.classifier.label_entry(entry)) for entry in entries]
     made = provenance.of(context.change.document(provenance.PATH), path)
-    parts = [*([made] if made else []), *(hit.text for hit in hits)]
-    private = document.private or bool(split_marks(whole)[1]) or any(part.private for part in parts)
+    parts = [*([desk.classifier.label_again(made)] if made else []), *(hit.text for hit in hits)]
     # Headings and front matter are in no entry.
-    private = private or desk.classifier.judge_entry(Entry(path, 1, 1, shown)).private
+    verdict = desk.classifier.judge_entry(Entry(path, 1, 1, shown))
     outside = (is_source(path) and is_from_outside(path)) or (made and made.origin is Origin.OUTSIDE)
     if outside or any(origin_of(entry) is Origin.OUTSIDE for entry in entries):
         origin = Origin.OUTSIDE
     else:
         origin = made.origin if made else Origin.OWNER
-    label = Labelled(_titled(path, shown), private, origin, derive("", *parts).sources[:_MOST_SOURCES])
-    _cite(context, [replace(hit, text=replace(hit.text, private=private, origin=origin)) for hit in hits[:1]])
+    label = verdict.on(_titled(path, shown), origin, derive("", *parts).sources[:_MOST_SOURCES])
+    label = kept_private(with_labels(label, *parts), document.private or split_marks(whole)[1])
+    _cite(context, [replace(hit, text=replace(with_labels(hit.text, label), origin=origin)) for hit in hits[:1]])
     return label

@@ -18,7 +18,7 @@ from nightdesk.agenda.when.requests import ReminderRequest, read_said
 from nightdesk.agenda.when.sentence import split_request, times_in
 from nightdesk.errors import UsageError
 from nightdesk.language.text import clip
-from nightdesk.privacy.labels import Labelled, derive, fixed
+from nightdesk.privacy.labels import Labelled, derive, fixed, kept_private
 from nightdesk.tools.reminder_choice import NO_MATCH, find_reminder, naming_words, owners_jobs
 from nightdesk.tools.tool import Context, NothingFits, Topic
 
@@ -180,7 +180,7 @@ def _verb(job: Job) -> str:
 
 def _quoted(context: Context, job: Job) -> Labelled:
     """A reminder's text may have been written by hand, and judged by nobody, so it counts as private."""
-    return replace(marked_text(context.desk.mind, job), private=True)
+    return kept_private(marked_text(context.desk.mind, job))
 
 
 def _did(context: Context, job: Job, words: str, text: Labelled) -> Labelled:

@@ -15,7 +15,7 @@ from nightdesk.models.protocol import ToolSpec
 from nightdesk.notices import warn
 from nightdesk.privacy.gate.gate import Gate
 from nightdesk.privacy.gate.mcp_client import Connection
-from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.privacy.labels import Labelled, Origin, kept_private, with_labels
 from nightdesk.recall.vector_cache import cached_vectors
 from nightdesk.store.mind import Mind
 from nightdesk.store.settings.tools import Server
@@ -55,7 +55,7 @@ def _call(connection: Connection, listed: Listed, context: Context, arguments: M
     text = connection.call_tool(listed["name"], arguments, sent)
     judged = context.desk.classifier.label(text, Origin.OUTSIDE, sent.sources)
     # What a server on this machine returns may be the owner's own files or mail.
-    return Labelled(text, server.local or judged.private or sent.private, Origin.OUTSIDE, sent.sources)
+    return kept_private(with_labels(judged, sent), server.local)
 
 
 def _fits(server: Server, closest: Callable[[str], list[tuple[Listed, float]]], listed: Listed, text: str) -> bool:

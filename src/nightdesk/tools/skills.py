@@ -9,7 +9,7 @@ from nightdesk.errors import NightdeskError
 from nightdesk.language.text import clip
 from nightdesk.language.words import content_words
 from nightdesk.privacy.classifier import Classifier
-from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.privacy.labels import Labelled, Origin, as_written, kept_private, with_labels
 from nightdesk.store.documents import Entry
 from nightdesk.store.markup import split_marks
 from nightdesk.store.mind import Mind
@@ -23,10 +23,12 @@ _ALIKE = 0.45
 
 def _labelled(classifier: Classifier, skill: Skill, text: str) -> Labelled:
     marked = skill.document.private or split_marks(text)[1] or None
-    private = classifier.judge_entry(Entry(skill.document.path, 1, 1, text, marked=marked)).private
-    return Labelled(
-        text, private, Origin.ASSISTANT, tuple(ref for entry in skill.document.entries for ref in entry.sources)
+    sources = [ref for entry in skill.document.entries for ref in entry.sources]
+    whole = Entry(
+        skill.document.path, 1, 1, text, meta={"from": ",".join(sources), "origin": "assistant"}, marked=marked
     )
+    guesses = (label for label in map(as_written, skill.document.entries) if label.guessed)
+    return with_labels(classifier.judge_entry(whole).on(text, Origin.ASSISTANT, sources), *guesses)
 
 
 def fitting_skills(mind: Mind, load_encoder: LoadEncoder, text: str) -> list[Skill]:
@@ -59,7 +61,7 @@ def skill_cues(classifier: Classifier, skills: list[Skill], can_load: bool) -> l
 def _page(classifier: Classifier, skill: Skill, whole: str, arguments: Mapping[str, Any]) -> Labelled:
     """A #private mark holds for every page of its file."""
     page = _labelled(classifier, skill, page_of(whole, arguments))
-    return replace(page, private=page.private or bool(split_marks(whole)[1]))
+    return kept_private(page, split_marks(whole)[1])
 
 
 def _use(context: Context, arguments: Mapping[str, Any]) -> Labelled:

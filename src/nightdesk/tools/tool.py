@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from nightdesk.agenda.approvals import Action, Asker, spelt_out
@@ -12,7 +12,7 @@ from nightdesk.conversations.conversation import Conversation, Topic, WaitingCal
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.models.protocol import ToolSpec
-from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.privacy.labels import Labelled, Origin, derive, with_labels
 from nightdesk.stopping import StopToken
 from nightdesk.store.settings.whole import Settings
 from nightdesk.store.writing import Change
@@ -59,6 +59,7 @@ class View:
     background: list[Labelled] = field(default_factory=list)  # the standing parts of the prompt
     results: list[Labelled] = field(default_factory=list)  # of this turn's tool calls
     hits: list[Hit] = field(default_factory=list)
+    withheld: list[Hit] = field(default_factory=list)  # what tools found, and kept from the cloud
     in_cloud: bool = False
     read_the_web: bool = False  # or other outside text that is no longer in view, though a reply to it is
 
@@ -99,7 +100,7 @@ class Context:
     def derived(self, text: str) -> Labelled:
         """Text that the model wrote, such as an argument, labelled by all that it has read."""
         made = derive(text, self.message, *self.view.seen)
-        return replace(made, private=made.private or any(part.private for part in self.view.background))
+        return with_labels(made, *self.view.background)
 
     @property
     def has_read_outside(self) -> bool:

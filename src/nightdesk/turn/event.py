@@ -28,6 +28,7 @@ class Event:
     )
     sources: tuple[str, ...] = ()  # refs of the entries that a job's text is made of
     attachments: tuple[Path, ...] = ()
+    rests_on: tuple[str, ...] = ()  # where a job is private only by a guess, what that is about
 
 
 @dataclass(frozen=True)

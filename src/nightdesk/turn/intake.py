@@ -10,13 +10,14 @@ from nightdesk.errors import UsageError
 from nightdesk.forget.in_chat import asks_to_forget
 from nightdesk.memory import outcomes
 from nightdesk.memory.dictation import subject_for
-from nightdesk.memory.logs import OWNER, log
+from nightdesk.memory.logs import OWNER, SWITCH, log
 from nightdesk.models.protocol import Image
-from nightdesk.privacy.labels import Labelled, Origin
-from nightdesk.privacy.secrets import asks_to_keep, mask
+from nightdesk.privacy.labels import OWN_WORDS, Labelled, Origin, kept_private, with_labels
+from nightdesk.privacy.secrets import asks_to_keep, find_secrets, mask
 from nightdesk.store.markup import tidy
 from nightdesk.store.writing import Change
 from nightdesk.turn.event import MAX_MESSAGE_CHARACTERS, Event
+from nightdesk.turn.switching import Request, switch_request
 
 _ORIGINS = {"message": Origin.OWNER, "job": Origin.ASSISTANT, "heartbeat": Origin.ASSISTANT, "system": Origin.OUTSIDE}
 _PREFIX = re.compile(r"/(private|cloud)\s+", re.I)
@@ -34,6 +35,7 @@ class Intake:
     is_logged: bool = True  # false for a request to forget, which names the very thing
     attached: tuple[Labelled, ...] = ()
     images: tuple[Image, ...] = ()
+    switch: Request | None = None  # it asks for something to be marked or released
 
 
 def owners_choice(text: str) -> tuple[str, str | None]:
@@ -59,21 +61,27 @@ def take_in(desk: Desk, event: Event, conversation: Conversation, change: Change
     text = typed if by_owner and asks_to_keep(typed) else mask(typed)
     force_cloud = choice == "cloud" or (from_owner and event.private is False)
     kept_here = event.private is True or choice == "private" or bool(re.search(r"(?<!\S)#private\b", text, re.I))
+    switch = switch_request(desk.mind, text) if by_owner and not event.attachments else None
+    kept_here |= bool(switch and switch.private and switch.words)  # it names the very thing
     released = not kept_here and (force_cloud or choice == "public")
-    follows_private = any(exchange.said.private for exchange in conversation.focus.leant_on(text))
     verdict = desk.classifier.judge(typed)
-    private = kept_here or (not released and (verdict.private or follows_private))
+    origin = _ORIGINS[event.kind] if event.speaker == OWNER else Origin.OUTSIDE
+    message = lasting = Labelled(text, kept_here, origin, event.sources, bool(event.rests_on), event.rests_on)
     if released:
         desk.gate.release(text)
-    message = Labelled(text, private, _ORIGINS[event.kind] if event.speaker == OWNER else Origin.OUTSIDE, event.sources)
+    else:
+        leant_on = [] if switch else conversation.focus.leant_on(text)
+        lasting = with_labels(message, *(exchange.said for exchange in leant_on))
+        own = kept_private(verdict.on(text, origin, rests_on=[OWN_WORDS]), verdict.private and find_secrets(typed))
+        message = with_labels(lasting, own)
+        lasting = message if verdict.sure else lasting  # nothing is stored for what merely could not be judged
 
     if event.kind in ("message", "system"):
-        # Text that merely could not be judged is not marked for good.
-        lasting = replace(message, private=private and (kept_here or follows_private or verdict.sure))
         where = {"chat": conversation.id, "audience": None if conversation.is_owners else conversation.audience.value}
+        where[SWITCH] = "asked" if switch else None
         speaker = event.speaker if event.kind == "message" else "event"
         ref = log(change, speaker, lasting, released and verdict.private, where)
-        message = replace(message, sources=(ref,))
+        message = replace(message, sources=(ref,), rests_on=(ref,) * message.guessed)
     elif not message.sources:
         message = replace(message, sources=(f"{event.kind}:{event.name}".replace(",", " "),))
     if event.kind == "message":
@@ -82,7 +90,7 @@ def take_in(desk: Desk, event: Event, conversation: Conversation, change: Change
         message = replace(message, text=f"{'Your owner' if from_owner else event.speaker}: {message.text}")
     if by_owner:
         outcomes.note_message(desk.strength, conversation.last_reply, text)
-    intake = Intake(message, typed, released, force_cloud and not kept_here, by_owner)
+    intake = Intake(message, typed, released, force_cloud and not kept_here, by_owner, switch=switch)
     return _with_attachments(desk, event, change, intake) if event.attachments else intake
 
 

@@ -10,7 +10,7 @@ from nightdesk.language.comparing import grounded, parrots
 from nightdesk.language.text import clip, plain
 from nightdesk.memory.dreamt import ARGUMENT, HYPOTHESIS, unmarked
 from nightdesk.models.prompts import prompt
-from nightdesk.privacy.labels import Labelled, derive, fixed
+from nightdesk.privacy.labels import Labelled, derive, fixed, with_labels
 from nightdesk.sleep.dreams import portrait
 from nightdesk.sleep.dreams.dream_journal import CLASHES, QUESTION, REVISITED, STALE, THREADS, WHAT_IF
 from nightdesk.sleep.dreams.findings import Finding
@@ -72,7 +72,7 @@ def proposals(desk: "Desk", material: Material, found: Sequence[Finding]) -> lis
             # Words that it took from a line it did not cite must be forgotten with that line.
             own = matter_stems(finding.text) - matter_stems(" ".join(entry.text for entry in finding.cites))
             echoed = [part for part in inputs if own & matter_stems(part.text.partition(": ")[2])]
-            seen = replace(derive("", *echoed), private=answer.text.private)
+            seen = with_labels(derive("", *echoed), answer.text)
             kept.append(replace(finding, shows=(seen,)))
     return kept[:_MOST_ITEMS]
 

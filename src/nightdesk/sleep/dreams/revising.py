@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from nightdesk.inner.feelings import feelings, guidance
@@ -11,7 +11,7 @@ from nightdesk.language.comparing import grounded, parrots
 from nightdesk.language.subjects import subject_stems
 from nightdesk.memory.dreamt import ARGUMENT
 from nightdesk.models.prompts import prompt
-from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.privacy.labels import Labelled, Origin, derive, with_labels
 from nightdesk.sleep.dreams import core_notes
 from nightdesk.sleep.dreams.dream_journal import REVISIONS, DreamJournal
 from nightdesk.sleep.dreams.showing import shown, soul, usable
@@ -30,7 +30,7 @@ class Proposal:
     """A model's answer, with the text against which its sentences are checked."""
 
     data: dict[str, str]
-    private: bool
+    label: Labelled  # of all that the model read
     primer: Sequence[Labelled]
     evidence: Sequence[Labelled]
 
@@ -44,7 +44,7 @@ class Proposal:
     def made(self, text: str) -> Labelled:
         """The primer is a source only where echoed. Else forgetting one line would erase every dream after it."""
         echoed = [part for part in self.primer if subject_stems(text) & subject_stems(_content(part))]
-        return replace(derive(text, *self.evidence, *echoed, origin=Origin.DREAM), private=self.private)
+        return with_labels(derive(text, *self.evidence, *echoed, origin=Origin.DREAM), self.label)
 
 
 def _content(part: Labelled) -> str:
@@ -66,7 +66,7 @@ def revise(desk: "Desk", journal: DreamJournal, day: Sequence[Labelled]) -> None
         return
     if not (answer := desk.models.ask("dream", prompt(__file__, "revise"), [*primer, *evidence], schema, 280)):
         return
-    proposal = Proposal(answer.data, answer.text.private, primer, evidence)
+    proposal = Proposal(answer.data, answer.text, primer, evidence)
     if note := proposal.sentence("note"):
         core_notes.add(mind, desk.encoder, change, proposal.data["about"], note)
     if stale and (view := proposal.sentence("reappraisal")):

@@ -1,9 +1,10 @@
 """Sets a model's verified sentences against the rules' picks, so that a model never loses a fact."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from nightdesk.language.detection import language_of
-from nightdesk.language.words import is_negated
+from nightdesk.language.words import content_words, is_negated
+from nightdesk.privacy.labels import Labelled
 from nightdesk.sleep.fact_editor import FactEditor, is_ours
 from nightdesk.sleep.filing import FactCandidate
 from nightdesk.sleep.picking.dates import absolute, last_day
@@ -56,14 +57,17 @@ def _candidate(editor: FactEditor, proposal: Proposal) -> FactCandidate:
     line, day = proposal.line, proposal.line.date or editor.today
     text = absolute(proposal.statement.rstrip(".! "), day) + "."
     text = text[0].upper() + text[1:] if text.split()[0].islower() else text
-    if _borrows_private_words(editor, proposal):
-        line = replace(line, marked=True)
-    return FactCandidate(line, Pick(text, 1.0, last_day(text, day)), True, True, proposal.heading)
+    pick = Pick(text, 1.0, last_day(text, day))
+    return FactCandidate(line, pick, True, True, proposal.heading, lenders=_lenders(editor, proposal))
 
 
-def _borrows_private_words(editor: FactEditor, proposal: Proposal) -> bool:
-    lenders = (proposal.asked, proposal.target and editor.desk.classifier.label_entry(proposal.target))
-    return any(lender and lender.private for lender in lenders) and not _says(proposal.line.text, proposal.statement, 1)
+def _lenders(editor: FactEditor, proposal: Proposal) -> tuple[Labelled, ...]:
+    """What else the model read, if it wrote more than the line says. A guess counts only where it gave a word."""
+    if _says(proposal.line.text, proposal.statement, 1):
+        return ()
+    borrowed = content_words(proposal.statement) - content_words(proposal.line.text)
+    read = (proposal.asked, proposal.target and editor.desk.classifier.label_entry(proposal.target))
+    return tuple(part for part in read if part and (part.mark or borrowed & content_words(part.text)))
 
 
 def _is_covered(editor: FactEditor, pick: Pick, written: list[str]) -> bool:
