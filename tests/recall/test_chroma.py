@@ -9,7 +9,7 @@ from pathlib import Path
 import chromadb
 import pytest
 
-from nightdesk.recall import chroma_client, vectors
+from nightdesk.recall import chroma_client
 
 CANOE = "who borrowed the canoe?"  # shares no word with its answer
 
@@ -18,7 +18,6 @@ CANOE = "who borrowed the canoe?"  # shares no word with its answer
 def answers(monkeypatch, write, diary):
     """The number of ids in each of Chroma's answers."""
     write("nightdesk.yaml", "recall:\n  chroma_from: 1\n")
-    monkeypatch.setattr(vectors, "_FEW", 0)
     nearest, answers = chroma_client.Client.nearest, []
 
     def counted(*args):
@@ -90,7 +89,7 @@ def test_an_unsaved_graph_holds_nothing_of_the_process_memory(run, desk, home, a
     assert stray_bytes() == 0
 
 
-def test_chroma_applies_the_filters(run, hits, write, answers):
+def test_a_narrow_filter_is_scanned_without_chroma(run, hits, write, answers):
     write("MEMORY.md", "## Boats\n- The dinghy leaks\n## Cars\n- The van leaks\n")
     run("index")
     for options, count in (
@@ -98,7 +97,15 @@ def test_chroma_applies_the_filters(run, hits, write, answers):
         (("--category", "Boats"), 1),
         (("--path", "memory/2026-01-0*", "--until", "2026-01-01"), 5),
     ):
-        assert len(hits(CANOE, *options, "-k", "50")) == answers[-1] == count
+        assert len(hits(CANOE, *options, "-k", "50")) == count
+    assert "kayak" in hits(CANOE, "--until", "2026-01-04")[0]["text"] and not answers
+
+
+def test_a_wide_filter_that_leaves_out_all_the_nearest_still_finds_by_meaning(run, found, write, answers, monkeypatch):
+    monkeypatch.setattr("nightdesk.recall.search._POOL", 10)
+    write("memory/2026-02-01.md", [f"Who borrowed canoe number {n}" for n in range(20)])
+    run("index")
+    assert "kayak" in found(CANOE, "--until", "2026-01-31")[0] and answers
 
 
 def test_an_open_reader_sees_what_another_process_promotes(desk, write, answers):

@@ -3,19 +3,14 @@
 import sqlite3
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from datetime import date
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from nightdesk.embedding.encoder import Vector
 from nightdesk.errors import NightdeskError
 from nightdesk.notices import progress, warn
 from nightdesk.recall.chroma_client import Client, blank_unsaved_graphs, graph_checksum
 from nightdesk.recall.database import AMONG, Database, discard_chroma, listed, unpacked
-from nightdesk.recall.hits import Filters
-from nightdesk.recall.rows import code
-from nightdesk.recall.table import Marks, Positions, Table
+from nightdesk.recall.table import Table
 from nightdesk.store.lock import Busy
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry
@@ -59,10 +54,8 @@ class Chroma:
         blank_unsaved_graphs(self._mind)
         return self._client
 
-    def nearest(
-        self, vector: Vector, text: str, count: int, allowed: Marks, filters: Filters | None
-    ) -> Positions | None:
-        """None if Chroma cannot be asked just now; the caller then scans everything itself."""
+    def nearest(self, vector: Vector, text: str, count: int) -> list[int] | None:
+        """Entry ids. None if Chroma cannot be asked just now; the caller then scans everything itself."""
         state, client = self._state(), self._client
         if state == self._failed:
             return None
@@ -73,7 +66,7 @@ class Chroma:
                     client = self._open_or_discard()
             if client is None or (client.foreign and self._classifier.judge(text).private):
                 return None
-            ids = client.nearest(vector, text, count + count // 2, self._where(filters, allowed))
+            return client.nearest(vector, text, count)
         except Busy:
             return None
         except Exception as error:  # Chroma raises many unrelated kinds
@@ -82,8 +75,6 @@ class Chroma:
             )
             self._failed = state
             return None
-        positions = self._table.positions(ids)
-        return positions[(positions >= 0) & allowed[positions]]
 
     def _open_or_discard(self) -> Client | None:
         try:
@@ -96,21 +87,6 @@ class Chroma:
             )
             self.empty()
             return None
-
-    def _where(self, filters: Filters | None, allowed: Marks) -> dict[str, Any] | None:
-        if filters is None:
-            return None
-        terms: list[dict[str, Any]] = []
-        if filters.since or filters.until:
-            terms.append({"day": {"$gte": (filters.since or date.min).toordinal()}})
-            terms.append({"day": {"$lte": (filters.until or date.max).toordinal()}})
-        if filters.category:
-            terms.append({"category": {"$in": np.unique(self._table.rows["category"][allowed]).tolist()}})
-        if filters.path:
-            terms.append(
-                {"file": {"$in": [code(path.hex()) for path in set(self._table.file_of(np.flatnonzero(allowed)))]}}
-            )
-        return {"$and": terms} if len(terms) > 1 else terms[0] if terms else None
 
     def empty(self) -> None:
         """Every vector is hot again."""
@@ -223,13 +199,10 @@ class Chroma:
         positions = self._table.positions([number for _, number, _ in batch])
         vectors = unpacked([blob for *_, blob in batch])[positions >= 0]
         positions = positions[positions >= 0]
-        rows = self._table.rows[positions]
-        fields = zip(rows["day"].tolist(), rows["category"].tolist(), self._table.file_of(positions), strict=True)
-        details = [{"day": day, "category": category, "file": code(path.hex())} for day, category, path in fields]
-        if details:
+        if len(positions):
             entries = self._table.entries(positions).values() if client.foreign else ()
-            client.add(rows["id"].tolist(), vectors, details, list(entries))
-        return len(details)
+            client.add(self._table.ids[positions].tolist(), vectors, list(entries))
+        return len(positions)
 
     def close(self) -> None:
         if client := self._client:

@@ -84,20 +84,20 @@ class Client:
         self._client.delete_collection(self._name)
         self._collection = self._made()
 
-    def add(self, ids: list[int], vectors: Vector, details: list[dict[str, int]], entries: Sequence[Entry]) -> None:
+    def add(self, ids: list[int], vectors: Vector, entries: Sequence[Entry]) -> None:
         """`entries` are what the vectors were made from, for the gate to see."""
         self._clear(
             "store vectors of", [Labelled(entry.text, False, origin_of(entry), (entry.ref,)) for entry in entries]
         )
-        self._collection.add(ids=[str(number) for number in ids], embeddings=vectors, metadatas=details)
+        self._collection.add(ids=[str(number) for number in ids], embeddings=vectors)
 
     def delete(self, ids: list[int]) -> None:
         for start in range(0, len(ids), _AT_ONCE):
             self._collection.delete(ids=[str(number) for number in ids[start : start + _AT_ONCE]])
 
-    def nearest(self, vector: Vector, text: str, count: int, where: dict[str, Any] | None) -> list[int]:
+    def nearest(self, vector: Vector, text: str, count: int) -> list[int]:
         self._clear("search with the vector of", [Labelled(text, False, Origin.OWNER)])
-        found = self._collection.query(query_embeddings=np.array([vector]), n_results=count, where=where, include=[])
+        found = self._collection.query(query_embeddings=np.array([vector]), n_results=count, include=[])
         return [int(number) for number in found["ids"][0]]
 
     def close(self) -> None:

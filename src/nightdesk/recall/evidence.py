@@ -6,7 +6,6 @@ from nightdesk.embedding.encoder import Vector, unit
 from nightdesk.language.dates import MONTHS, WEEKDAYS
 from nightdesk.language.search import index_words
 from nightdesk.recall import rows
-from nightdesk.recall.hits import Filters
 from nightdesk.recall.index import Index
 from nightdesk.recall.keywords import Keywords
 from nightdesk.recall.periods import Period
@@ -21,9 +20,9 @@ _WITHOUT_MEANING = 0.4
 
 
 class Evidence:
-    def __init__(self, index: Index, query: Query, allowed: Marks, filters: Filters | None) -> None:
+    def __init__(self, index: Index, query: Query, allowed: Marks) -> None:
         self.table, self.query, self.allowed = index.table, query, allowed
-        self._index, self._filters, self._meaning = index, filters, index.meaning
+        self._index, self._meaning = index, index.meaning
         self.keywords = Keywords(self.table, query.terms, allowed)
         self.speaker = _speaker(self.table, query)
         self.date = np.zeros(len(self.table), np.float32)
@@ -43,7 +42,7 @@ class Evidence:
         if not self._meaning:
             return np.zeros(0, np.intp)
         text = f"{self.query.context} {self.query.text}"
-        found = self._index.vectors.nearest(self._vector, text, count, self.allowed, self._filters)
+        found = self._index.vectors.nearest(self._vector, text, count, self.allowed)
         return found[np.argsort(-self.similarity(found), kind="stable")[:count]]
 
     def _fetch(self, at: Positions) -> Positions:

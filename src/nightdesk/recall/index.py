@@ -1,17 +1,17 @@
 """One process's view of the shared index: fresh at every use, with vectors and labels filled in as needed."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from nightdesk.embedding.encoder import DEFAULT_MODEL, Encoder
+from nightdesk.embedding.encoder import Encoder
 from nightdesk.notices import progress, warn
 from nightdesk.recall import indexing
 from nightdesk.recall.chroma import Chroma
 from nightdesk.recall.database import AMONG, Database, listed, packed
-from nightdesk.recall.files import stamps
+from nightdesk.recall.files import Stamps
 from nightdesk.recall.labels import Labels
 from nightdesk.recall.meaning import Meaning
 from nightdesk.recall.table import Table
@@ -29,8 +29,22 @@ if TYPE_CHECKING:
 # A search embeds this many waiting entries (some seconds' work). More are left to `index`, bar the newest few.
 _WHILE_ONE_WAITS = 2000
 _NEWEST = 10
-_AT_ONCE = 64
+_AT_ONCE = 128
 _READING_SECONDS = 20
+_MOST_THREADS = 8
+
+Result = TypeVar("Result")
+
+
+def _on_every_core(work: Callable[[Entry], Result], entries: Sequence[Entry]) -> list[Result]:
+    """The model lets other threads run while it reads. The first few entries load it, and are all that a turn has."""
+    done = [work(entry) for entry in entries[:2]]
+    if rest := entries[2:]:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+            done += threads.map(work, rest)
+    return done
 
 
 class Index:
@@ -43,6 +57,7 @@ class Index:
         self.labels = Labels(mind, classifier, self.database, self.table)
         self.chroma = Chroma(mind, self.database, self.table, classifier, gate)
         self.vectors = Vectors(self.database, self.table, self.chroma)
+        self._stamps = Stamps(mind)
         self._told_of_backlog = False
 
     @cached_property
@@ -53,7 +68,7 @@ class Index:
     def refresh(self, patient: bool = False) -> None:
         """Unless `patient`, documents are read for a few seconds only, and the rest wait for the next look."""
         self.table.catch_up()
-        found, known = stamps(self._mind), self.table.stamps
+        found, known = self._stamps.now(), self.table.stamps
         if found == known:
             return
         changed = {path for path, _ in found.items() ^ known.items()}
@@ -103,19 +118,16 @@ class Index:
         self.table.catch_up()
         ids = self.database.column("SELECT entry FROM unembedded ORDER BY entry DESC LIMIT ?", count)
         positions = self.table.positions(ids)
-        vectors, labels = [], {}
-        for position, entry in self.table.entries(positions[positions >= 0]).items():
-            number = int(self.table.ids[position])
-            vectors.append((packed(meaning.of_entry(entry)), number))
-            # The model has just read this text, so the classifier's vector costs nothing.
-            plain = meaning.encoder.embed(entry.text) if meaning.encoder.name == DEFAULT_MODEL else None
-            labels[number] = self.labels.judge(entry, plain)
+        entries = self.table.entries(positions[positions >= 0])
+        read = _on_every_core(lambda entry: (meaning.of_entry(entry), self.labels.judge(entry)), [*entries.values()])
+        by_id = dict(zip(self.table.ids[list(entries)].tolist(), read, strict=True))
+        vectors = [(packed(vector), number) for number, (vector, _) in by_id.items()]
         with self.database.writing():
             self.database.executemany(
                 "INSERT INTO vectors (entry, vector) SELECT entry, ? FROM unembedded WHERE entry = ?", vectors
             )
             self.database.execute(f"DELETE FROM unembedded WHERE entry {AMONG}", (listed(n for _, n in vectors),))
-            self.labels.keep(labels)
+            self.labels.keep({number: verdict for number, (_, verdict) in by_id.items()})
         return len(vectors)
 
     def private(self, entries: Mapping[int, Entry]) -> dict[int, bool]:

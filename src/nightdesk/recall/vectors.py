@@ -1,15 +1,18 @@
-"""Finds the entries nearest to a vector: by an exact scan of the hot ones, and through Chroma for the promoted."""
+"""Finds the entries nearest to a vector: by an exact scan of the hot ones, and through Chroma for the promoted.
+
+A search that leaves out much of a large mind scans what is left instead.
+"""
 
 import numpy as np
 
 from nightdesk.embedding.encoder import Vector
 from nightdesk.recall.chroma import Chroma
 from nightdesk.recall.database import AMONG, Database, listed, unpacked
-from nightdesk.recall.hits import Filters
+from nightdesk.recall.rough_vectors import RoughVectors
 from nightdesk.recall.table import Marks, Positions, Table
 
 _READ_AT_ONCE = 2000
-_FEW = 1500
+_LEAST_SHARE_FOR_CHROMA = 0.6
 
 
 def best(scores: Vector, count: int) -> Positions:
@@ -20,6 +23,7 @@ def best(scores: Vector, count: int) -> Positions:
 class Vectors:
     def __init__(self, database: Database, table: Table, chroma: Chroma) -> None:
         self._database, self._table, self._chroma = database, table, chroma
+        self._rough = RoughVectors(database)
         self._start_from(-1)
 
     def _start_from(self, mark: int) -> None:
@@ -56,19 +60,25 @@ class Vectors:
         self._slots = np.full(self._ids.max(initial=0) + 2, -1, np.intp)
         self._slots[self._ids] = np.arange(len(self._ids))
 
-    def nearest(self, vector: Vector, text: str, count: int, allowed: Marks, filters: Filters | None) -> Positions:
-        """Candidates only: Chroma's search is approximate, so the caller scores them exactly."""
-        mark = self._chroma.serves(len(self._table))
-        if mark and np.count_nonzero(allowed) <= _FEW:
-            self._load(mark)
-            return np.flatnonzero(allowed)
-        promoted = self._chroma.nearest(vector, text, count, allowed, filters) if mark else None
-        self._load(0 if promoted is None else mark)
+    def nearest(self, vector: Vector, text: str, count: int, allowed: Marks) -> Positions:
+        """Candidates only: a large mind's search is approximate, so the caller scores them exactly."""
+        self._load(mark := self._chroma.serves(len(self._table)))
+        promoted = self._promoted(vector, text, count + count // 2, allowed) if mark else np.zeros(0, np.intp)
         hot = self._table.positions(self._ids)
         if len(hot):
             usable = np.flatnonzero((hot >= 0) & allowed[hot])
             hot = hot[usable[best((self._matrix[: len(hot)] @ vector)[usable], count)]]
-        return hot if promoted is None else np.union1d(hot, promoted)
+        return np.union1d(hot, promoted) if mark else hot
+
+    def _promoted(self, vector: Vector, text: str, count: int, allowed: Marks) -> Positions:
+        wide = np.count_nonzero(allowed) >= _LEAST_SHARE_FOR_CHROMA * len(allowed)
+        if wide and (ids := self._chroma.nearest(vector, text, count)) is not None:
+            found = self._table.positions(ids)
+            found = found[(found >= 0) & allowed[found]]
+            if 2 * len(found) >= len(ids):  # or else the nearest are mostly what was left out
+                return found
+        among = np.flatnonzero(allowed)
+        return among[best(self._rough.cosines(self._table.ids[among], vector), count)]
 
     def at(self, positions: Positions, width: int) -> Vector:
         """One row for each; zeros for an entry that has no vector yet."""
