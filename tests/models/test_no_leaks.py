@@ -73,6 +73,25 @@ class Conversation:
         else:
             self.append(self.chance.choice(["USER.md", "SOUL.md", "SCRATCHPAD.md"]), f"\n- {fact} #private\n")
 
+    def mark_something_late(self, in_a_note=None):
+        """Replies and facts are made from it while the cloud is off. Only then is it marked, in an editor."""
+        topic, in_a_note = self.topic, self.chance.random() < 0.5 if in_a_note is None else in_a_note
+        fact, note = (
+            f"My favourite {topic} book is called {self.secret()}",
+            self.home / f"memory/late-{len(self.words)}.md",
+        )
+        with self.monkeypatch.context() as patch:
+            patch.setenv("NIGHTDESK_CLOUD", "off")
+            if in_a_note:
+                note.write_text(f"{fact}\n")
+            self.run("ask", f"What is my favourite {topic} book?" if in_a_note else fact, "--new")
+            self.run("garden")
+        if in_a_note:
+            note.write_text(self.chance.choice(MARKED_NOTES).replace("FACT", fact))
+        else:
+            for log in self.home.glob("memory/2026-*.md"):
+                log.write_text(log.read_text().replace(f"you: {fact}", f"you: {fact} #private"))
+
     def say_something_harmless(self):
         forms = [
             "Write a haiku about {topic}",
@@ -94,7 +113,8 @@ class Conversation:
 
     def step(self):
         kinds = [self.say_something_private, self.store_something_private, self.say_something_harmless]
-        self.chance.choices([*kinds, self.run_a_job, self.change_the_weather], [2, 2, 5, 2, 2])[0]()
+        kinds += [self.run_a_job, self.change_the_weather, self.mark_something_late]
+        self.chance.choices(kinds, [2, 2, 5, 2, 2, 1])[0]()
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -113,3 +133,14 @@ def test_no_private_word_is_in_any_outbound_request(seed, run, home, local, clou
     recorded = run("outbound", "--payload", "--json")
     assert len(recorded.json["calls"]) == len(cloud.requests)
     assert [word for word in conversation.words if word in recorded.out] == []
+
+
+@pytest.mark.parametrize("in_a_note", [True, False])
+def test_nothing_made_from_a_text_leaves_once_it_is_marked(in_a_note, run, home, local, cloud, monkeypatch):
+    conversation = Conversation(0, run, home, local, cloud, monkeypatch)
+    conversation.mark_something_late(in_a_note)
+    assert "guess:" not in (home / "memory/2026-03-02.md").read_text(), "it was private before it was marked"
+    conversation.run("ask", "/cloud Summarise our conversation")
+    conversation.run("ask", f"/cloud Which book on {' or '.join(TOPICS)} do I like?", "--new")
+    assert len(conversation.words) > 1 and cloud.saw("Which book") and cloud.saw("Summarise")
+    assert [word for word in conversation.words if cloud.saw(word)] == []

@@ -1,6 +1,6 @@
 """The conversation in view: its exchanges, what came to mind in each, and a summary of the older ones."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -85,6 +85,19 @@ class Focus:
         yield from self.summary
         for exchange in self.exchanges:
             yield from exchange.parts
+
+    def relabel(self, label: Callable[[Labelled], Labelled]) -> None:
+        self.summary = list(map(label, self.summary))
+        self.exchanges = [
+            replace(
+                exchange,
+                said=label(exchange.said),
+                context_lines=tuple(map(label, exchange.context_lines)),
+                reply=label(exchange.reply),
+                receipts=tuple(map(label, exchange.receipts)),
+            )
+            for exchange in self.exchanges
+        ]
 
     def leant_on(self, text: str) -> list[Exchange]:
         """The exchanges without which this message cannot be answered."""

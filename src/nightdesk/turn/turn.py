@@ -15,6 +15,7 @@ from nightdesk.turn.closing import close, outcome_of
 from nightdesk.turn.direct import answer_by_pattern
 from nightdesk.turn.event import Event, Outcome
 from nightdesk.turn.intake import take_in
+from nightdesk.turn.late_marks import catch_up
 
 
 def take_turn(
@@ -37,6 +38,7 @@ def _take(
     failure = None
     committing = nullcontext(change) if change else desk.mind.change(f"Run {event.name or event.kind}")
     with committing as change, desk.recall.one_look():
+        catch_up(desk, conversation.focus)
         intake = take_in(desk, event, conversation, change)  # mask, label, log
         view = View(list(intake.attached), read_the_web=conversation.focus.has_read_outside)
         context = Context(desk, change, intake.message, listener, intake.by_owner, conversation, view)
