@@ -102,7 +102,8 @@ def test_a_year_in_a_stamp_is_not_something_said(run, home, desk, local):
     listed = run("forget", "2026", "--dry-run", "--purge", "--json").json["matches"]
     found = [(match["path"], match["line"]) for match in listed if match["path"] != "memory/2026-03-02.md"]
     assert found == [("memory/plans.md", 1), ("memory/plans.md", 2), ("workspace/a.json", 1)]
-    assert "Nothing to forget" in run("forget", "2026-01-05", "--yes").out
+    (match,) = run("forget", "2026-01-05", "--dry-run", "--json").json["matches"]
+    assert "Fed the cat" in match["text"]
 
 
 @pytest.mark.parametrize(

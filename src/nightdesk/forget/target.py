@@ -23,7 +23,8 @@ _DAY = r"(?<!\d)(?:19|20)\d\d[-_/.][01]\d[-_/.][0-3]\d(?!\d)"
 _TIME = r"(?<![\d:])[0-2]?\d:[0-5]\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?(?!\d)"
 # In running text a date is something said, unless it is in a ref, a file's name or a line on which we give the time.
 _OUR_STAMPS = re.compile(
-    rf"{_DAY}(?:#\w+|(?=[\w-]*\.md\b))|(?<=\.md):\d+|(?:Today is|Time:) \w+ {_DAY}(?:, and the time is)? {_TIME}"
+    rf"{_DAY}(?:#\w+|(?=[\w-]*\.[a-z]{{2,4}}\b))|(?<=\.md):\d+"
+    rf"|(?:Today is|Time:) \w+ {_DAY}(?:, and the time is)? {_TIME}"
 )
 _OPENING = rf"^[\W_]*(?:{_DAY}(?: {_TIME})?|{_TIME})(?=[\s\]):*-]+\w)"
 _ANY_STAMPS = re.compile(rf"{_OUR_STAMPS.pattern}|{_DAY}T{_TIME}|{_OPENING}")
