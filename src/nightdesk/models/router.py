@@ -39,7 +39,7 @@ def decide(
     models: Models,
     load_encoder: Callable[[], Encoder | None],
     message: Labelled,
-    needs_private: bool,
+    stays_because: str = "",
     force_cloud: bool = False,
     background: bool = False,
 ) -> Route:
@@ -49,8 +49,8 @@ def decide(
         return _as_told(models, demand_of(message.text, load_encoder))
     if message.private:
         return _keep_here(models, "the message is private")
-    if needs_private:
-        return _keep_here(models, "it needs a private memory")
+    if stays_because:
+        return _keep_here(models, stays_because)
     if settings.mode == "off":
         return _without_cloud(models, load_encoder, message)
     if objection := models.gate.objection(message):

@@ -11,7 +11,7 @@ from nightdesk.language.text import clip
 from nightdesk.memory.dreamt import BEST, journals, unmarked
 from nightdesk.memory.lists import due_items
 from nightdesk.memory.promises import open_promises
-from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.privacy.labels import Labelled, Origin, derive, kept_private
 from nightdesk.store.documents import parse
 from nightdesk.store.encoding import NotText, decode
 from nightdesk.store.git import PROGRAM
@@ -30,7 +30,7 @@ _NIGHT_PATHS = (MEMORY, "memory/archive", "memory/specialists")
 
 def personal(text: str, *parts: Labelled) -> Labelled:
     """A summary of the owner's days is private, whatever each line of it is."""
-    return replace(derive(text, *parts), private=True)
+    return kept_private(derive(text, *parts))
 
 
 def quoted(entry: Entry, prefix: str = "") -> Labelled:

@@ -24,6 +24,14 @@ class Prefix:
     left_out: dict[str, int]  # how many entries of each file did not fit
 
 
+def core_facts(desk: Desk) -> list[Entry]:
+    """The facts for every prompt: the most important ones, and those that say who the owner is."""
+    today = str(desk.mind.clock.now().date())
+    facts = [fact for fact in desk.mind.document(MEMORY).entries if fact.meta.get("until", "9") >= today]
+    important = [fact for fact in facts if fact.importance >= CORE_IMPORTANCE]
+    return list(dict.fromkeys([*important, *profile_facts(desk.mind, desk.encoder, facts)]))
+
+
 def build_prefix(
     desk: Desk, model: Model | None = None, standing: Sequence[Labelled] = (), personal: bool = True
 ) -> Prefix:
@@ -46,19 +54,12 @@ def build_prefix(
             parts.append(fixed(f"({left_out[path]} more are not shown here.)"))
         return [fixed(f"\n{title}"), *parts] if parts and title else parts
 
-    today = str(mind.clock.now().date())
-    facts = [fact for fact in mind.document(MEMORY).entries if fact.meta.get("until", "9") >= today]
-    core = list(
-        dict.fromkeys(
-            [*(fact for fact in facts if fact.importance >= CORE_IMPORTANCE), *profile_facts(mind, desk.encoder, facts)]
-        )
-    )
     parts = [*fitting(SOUL, list(mind.document(SOUL).entries), _SOUL), fixed(prompt(__file__, "rules"))]
     if not personal:
         return Prefix(tuple(parts), left_out)
     for path in BORROWED_FILES:
         parts += fitting(path, list(mind.document(path).entries), _BORROWED, f"From {path}:")
-    parts += fitting(MEMORY, core, _CORE, "Your owner has told you:")
+    parts += fitting(MEMORY, core_facts(desk), _CORE, "Your owner has told you:")
     parts += standing
     parts += fitting(SCRATCHPAD, open_notes(mind), _NOTES, "Goals and tasks on the scratchpad:")
     return Prefix(tuple(parts), left_out)

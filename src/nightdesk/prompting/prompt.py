@@ -20,6 +20,8 @@ REPLY_TOKENS = 1024
 # A long conversation is paid for again on every turn, however much the model could hold.
 _MOST_HISTORY_TOKENS = 6000
 _SHORT_CUE = 100
+# Always the same words: even a count or a kind would say something of what stayed behind.
+_WITHHELD = fixed("Something private was withheld from you. If your answer could depend on it, call hand_back.")
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Prompt:
     background: tuple[Labelled, ...]  # the prefix and the cues
     context_lines: tuple[Labelled, ...]
     hits: tuple[Hit, ...]
-    withheld: int  # private memories and exchanges that were kept from the cloud
+    withheld: frozenset[str]  # what was kept from the cloud, each by its first source or else its text
 
 
 @dataclass(frozen=True)
@@ -67,12 +69,19 @@ def _with_context(context_lines: Sequence[Labelled], message: Labelled) -> Label
 
 
 def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolSpec], for_cloud: bool) -> Prompt:
+    withheld: set[str] = set()
+
+    def noted(part: Labelled, goes: bool) -> bool:
+        if not goes:
+            withheld.add(part.sources[0] if part.sources else part.text)
+        return goes
+
     def may_go(part: Labelled) -> bool:
-        return not for_cloud or not desk.gate.objection(part)
+        return noted(part, not desk.gate.objection(part)) if for_cloud else part != _WITHHELD
 
     def may_still_go(part: Labelled) -> bool:
         """The owner may have marked one of its sources since it was said."""
-        return may_go(part) and now_private.isdisjoint(part.sources)
+        return may_go(part) and noted(part, now_private.isdisjoint(part.sources))
 
     message, focus = material.message, material.focus
     cited = [ref for part in focus.parts() for ref in part.sources] if for_cloud else []
@@ -96,12 +105,12 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
     cues = _within(filter(may_go, [*material.cues, *material.recollection.guidance]), room // 4)
     focus.fold_to(min(_MOST_HISTORY_TOKENS, room - _cost([*records, *cues])))
 
-    history, in_view, withheld = [], set(), len(recalled) - len(offered)
+    history, in_view = [], set()
     seen_to: list[Labelled] = []
     for exchange in focus.exchanges:
         if not (may_still_go(exchange.said) and may_still_go(exchange.reply)):
-            withheld += 1
-        elif not exchange.reply.text:
+            continue
+        if not exchange.reply.text:
             # It rides with the next message. Shown a reply such as "Done.", a small model gives it to everything.
             said = exchange.said
             seen_to.append(derive(f'Your owner just said this, and it is seen to: "{clip(said.text, 300)}"', said))
@@ -127,6 +136,7 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
         *records[:1],
         *(record for record in records[1:] if record.text not in in_view),
         *looked_up,
+        *([_WITHHELD] if withheld else []),
         *([fixed(material.advice)] if material.advice else []),
     ]
     system = [*prefix, *([fixed("\nEarlier in this conversation:"), *summary] if summary else [])]
@@ -135,4 +145,4 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
         *history,
         Message("user", _with_context(context_lines, message), material.images if model.can_see else ()),
     )
-    return Prompt(messages, (*prefix, *cues), tuple(context_lines), tuple(hits), withheld)
+    return Prompt(messages, (*prefix, *cues), tuple(context_lines), tuple(hits), frozenset(withheld))

@@ -1,7 +1,7 @@
 """What comes to mind for a message, and how it is put to the model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nightdesk.conversations.focus import Focus
 from nightdesk.desk import Desk
@@ -30,6 +30,10 @@ class Recollection:
         best = [hit for hit in self.hits[:most] if hit.entry.ref not in further]
         leads = bool(self.hits) and self.hits[0].entry.ref in further
         return [*further.values(), *best] if leads else [*best, *further.values()]
+
+    def led_by(self, first: Sequence[Hit]) -> "Recollection":
+        refs = {hit.entry.ref for hit in first}
+        return replace(self, hits=(*first, *(hit for hit in self.hits if hit.entry.ref not in refs)))
 
     @property
     def needs_private(self) -> bool:

@@ -17,7 +17,7 @@ def show_present(change: Change, lines: Sequence[Labelled]) -> None:
     bullets = [
         row
         for line in lines
-        for row in markup.bullet(line.text, line.private or None, lineage(SCRATCHPAD, line) | {"origin": None})
+        for row in markup.bullet(line.text, line.mark, lineage(SCRATCHPAD, line) | {"origin": None})
     ]
     block = [f"## {GENERATED_SECTION}", "", _WARNING, "", *bullets, ""]
 

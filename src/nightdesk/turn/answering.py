@@ -13,10 +13,12 @@ from nightdesk.models.protocol import ModelError
 from nightdesk.models.router import decide
 from nightdesk.privacy.labels import Labelled, derive, fixed
 from nightdesk.prompting import wake
+from nightdesk.prompting.constraints import private_constraints
 from nightdesk.prompting.hooks import Hooks, Moment
 from nightdesk.prompting.prompt import Material
 from nightdesk.prompting.recollection import Recollection, recollect
 from nightdesk.stopping import Stopped
+from nightdesk.tools.hand_back import HandedBack
 from nightdesk.tools.loop import PrivateResult
 from nightdesk.tools.tool import Context
 from nightdesk.turn.asking import Asking, ask, errand_reply
@@ -58,13 +60,23 @@ def _route_and_ask(
     likely: Mapping[str, float],
 ) -> Answer:
     desk, message = context.desk, material.message
-    needs_private = (
+    stays_because = ""
+    if (
         material.recollection.needs_private
         or any(exchange.reply.private for exchange in material.focus.leant_on(message.text))
-        or bool(event.attachments)
-    )
+        or event.attachments
+    ):
+        stays_because = "it needs a private memory"
+    may_leave = desk.mind.settings.cloud.mode != "off" and not (message.private or force_cloud or stays_because)
+    if (
+        may_leave
+        and material.personal
+        and (found := private_constraints(desk, message.text, material.recollection.hits))
+    ):
+        stays_because = "a private fact bears on it"
+        material = replace(material, recollection=material.recollection.led_by(found))
     route = decide(
-        desk.models, lambda: desk.encoder, message, needs_private, force_cloud, background=not context.by_owner
+        desk.models, lambda: desk.encoder, message, stays_because, force_cloud, background=not context.by_owner
     )
     if route.model is None:
         return _without_a_model(context, material, route.reason, likely)
@@ -72,13 +84,14 @@ def _route_and_ask(
     try:
         first = asking(route.model, in_cloud, route.reason, research=route.research, search_tool=route.search_tool)
         return ask(context, event, material, first)
-    except PrivateResult:
-        route = decide(desk.models, lambda: desk.encoder, message, True, background=not context.by_owner)
-        if route.model is None:
-            raise PrivacyRefusal(
-                "A tool gave private text, and there is no local model to go on with. See `doctor`."
-            ) from None
-        return ask(context, event, material, asking(route.model, False, "a tool gave private text"))
+    except (PrivateResult, HandedBack) as turned:
+        reason = "Claude handed it back" if isinstance(turned, HandedBack) else "a tool gave private text"
+        if not (local := desk.models.local()):
+            problem = desk.models.local_problem or "There is no local model; name one in models.local."
+            raise PrivacyRefusal(f"This must stay on this machine, because {reason}. {problem}") from None
+        if isinstance(turned, HandedBack):
+            context.listener.hear("\n\n")
+        return ask(context, event, material, asking(local, False, reason))
     except ModelError as error:
         if not any(result.private for result in context.view.results) and (other := route.overflow):
             reason = clip(str(error), 160).rstrip(".")
