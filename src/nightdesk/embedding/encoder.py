@@ -1,5 +1,7 @@
 """Sentence vectors from an ONNX model."""
 
+import threading
+from contextvars import copy_context
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -11,9 +13,11 @@ from nightdesk.notices import warn
 
 Vector = NDArray[np.float32]
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _MAX_TOKENS = 256
 _PIECE_TOKENS = 128
 _EXPORTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_loading = threading.Lock()
 
 
 def unit(vector: Vector) -> Vector:
@@ -21,6 +25,10 @@ def unit(vector: Vector) -> Vector:
 
 
 def _model_file(name: str) -> Path:
+    if name == MULTILINGUAL_MODEL:
+        from nightdesk.embedding.conversion import converted
+
+        return converted(name)
     if found := next(filter(None, (at_hand(name, export) for export in _EXPORTS)), None):
         return found
     try:
@@ -50,7 +58,7 @@ class Encoder:
             self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
         except Exception as error:  # both libraries raise bare exceptions
             raise HubError(
-                f"The files of {name} in {vocabulary.parent} are damaged. Delete or replace them."
+                f"The files of {name} are damaged: {model}, or those in {vocabulary.parent}. Delete or replace them."
             ) from error
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -92,7 +100,18 @@ def _load(name: str) -> Encoder | None:
 
 def encoder(name: str = DEFAULT_MODEL) -> Encoder | None:
     """None, with one warning, if the model cannot be had."""
-    return _load(name)
+    with _loading:
+        return _load(name)
+
+
+def load_meanwhile() -> None:
+    """Starts loading the default model on another core, while the caller goes on importing. It downloads nothing."""
+    if not _load.cache_info().currsize and at_hand(DEFAULT_MODEL, _EXPORTS[0]):
+        # Two threads that import the same package can each see half of it.
+        import onnxruntime  # noqa: F401
+        import tokenizers  # noqa: F401
+
+        threading.Thread(target=copy_context().run, args=(encoder,)).start()
 
 
 def unload() -> None:
