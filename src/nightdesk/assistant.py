@@ -51,6 +51,9 @@ class Assistant:
 
         `conversation` is the id of one to continue or begin. Another `speaker` than the owner makes it a group's.
         """
+        from nightdesk.embedding.encoder import load_meanwhile
+
+        load_meanwhile()
         from nightdesk.conversations.audience import Audience
         from nightdesk.inner.hooks import inner_life
         from nightdesk.tools.tool import Listener

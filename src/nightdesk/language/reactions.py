@@ -3,6 +3,7 @@
 import re
 
 from nightdesk.language.dates import WEEKDAY
+from nightdesk.language.lazy_pattern import lazy_pattern
 from nightdesk.language.text import own_words
 from nightdesk.language.words import has_any
 
@@ -16,11 +17,11 @@ _EXCESS = (
 )
 _SIGH = r"(?:(?:ugh+|ar+gh+|hm+|oh|um+|sorry|hey|wait|ok(?:ay)?|also|and|actually)\W+)*"
 _CLAUSE = r"(?:^|[.!?,:;]\s)"
-_NO = re.compile(rf"^{_SIGH}(?:no+|nope)\b\W*(?:\bno\b\W*)*", re.I)
-_PLAIN_NO = re.compile(
+_NO = lazy_pattern(rf"^{_SIGH}(?:no+|nope)\b\W*(?:\bno\b\W*)*", re.I)
+_PLAIN_NO = lazy_pattern(
     rf"^{_SIGH}(?:no+|nope)\s*[,.!;:—-]\s*(?!thank|(?:that'?s|i'?m|it'?s)\s(?:all|it|good|fine|ok)|not\s(?:yet|now))\w"
 )
-_STANDING = re.compile(
+_STANDING = lazy_pattern(
     rf"""{_CLAUSE}{_SIGH}(?:please\s)?(?:
         (?:from\snow\son|in\s(?:the\s)?future|going\sforward|next\stime),?\s(?:please\s)?
             (?:{_ORDER}|always|never|don'?t|do\snot|no|only|just|i(?:'d|\swould)?\s(?:want|like)\syou)\b
@@ -29,20 +30,20 @@ _STANDING = re.compile(
     |{_CLAUSE}(?:please\s)?(?:{_ORDER}|no)\b[^.!?]{{1,80}}\b(?:from\snow\son|in\sfuture|going\sforward)\b""",
     re.X,
 )
-_FALSE = re.compile(
+_FALSE = lazy_pattern(
     rf"^\W*{_SIGH}(?:wrong|incorrect|not (?:true|right|quite|any ?more))\b"
     r"|\b(?:that|this|it|you)(?:'?s|'re| is| are| was)(?: \w+ly| just| all)? (?:wrong|incorrect|mistaken|outdated|out of date)\b"
     r"|\b(?:that|this|it)(?:(?:'?s| is| was) not| isn'?t) (?:right|true|correct|what i)\b"
     r"|\bi never said\b|\bi (?:already |just )?told you\b"
 )
-_CONTRADICTION = re.compile(r"^\W*(?:no+|nope)[,.!]+ (?:i|my|it|that|she|he|they|we)\b")
-_FAILED = re.compile(r"\b(?:that|it) did(?: not|n'?t) (?:work|help)\b")
-_THANKS = re.compile(
+_CONTRADICTION = lazy_pattern(r"^\W*(?:no+|nope)[,.!]+ (?:i|my|it|that|she|he|they|we)\b")
+_FAILED = lazy_pattern(r"\b(?:that|it) did(?: not|n'?t) (?:work|help)\b")
+_THANKS = lazy_pattern(
     r"(?<!no )(?<!no, )\b(?:thanks|thank you|thx|cheers)\b(?! (?:to|for nothing|in advance))"
     r"|(?:^\W*|[,.!] |\b(?:that|this)(?:'?s| is) )(?:perfect|brilliant|exactly|spot on|much better|(?:i )?love it)\b"
     r"|\b(?:that|it) (?:worked|helped)\b"
 )
-_OBJECTION = re.compile(
+_OBJECTION = lazy_pattern(
     rf"""^{_SIGH}(?:
         not\s(?:like\sthat|that)\b|{_EXCESS}
         |(?:please\s)?(?:don'?t|do\snot)\s(?!mention\sit){_ORDER}\b
@@ -55,27 +56,27 @@ _OBJECTION = re.compile(
     """,
     re.X,
 )
-_REDIRECTION = re.compile(rf"^(?:please )?{_ORDER}\b|, not \w|\binstead\b")
-_OCCASION = re.compile(
+_REDIRECTION = lazy_pattern(rf"^(?:please )?{_ORDER}\b|, not \w|\binstead\b")
+_OCCASION = lazy_pattern(
     rf"\b(?:{WEEKDAY}|today|tomorrow|tonight|yesterday|(?:this|next|last) (?:time|once|week|month|one)|for now"
     r"|i meant|the (?:other|first|second|third)(?: one\b|\W*$))"
 )
-_MANNER = re.compile(
+_MANNER = lazy_pattern(
     r"\b(?:emojis?|exclamation|apologi[sz]\w+|sorry|(?:call|address)(?:ing)? me|bullet\w*|markdown|dashes|jargon|flatter\w*"
     r"|preamble|disclaimers?|spelling|answer(?:s|ing)?|repl(?:y|ies|ying)|respon(?:d|ses?|ding)|follow-up|saying)\b"
 )
-_SCOPE = re.compile(
+_SCOPE = lazy_pattern(
     r"\b(?:when(?:ever)?|if|about|for|in (?!(?:your|every|all|any|plain|future)\b|\w+(?:ish|an|ch|ese)\b)\w+)\b"
 )
-_HOW_TO_ANSWER = re.compile(
+_HOW_TO_ANSWER = lazy_pattern(
     rf"(?:{_CLAUSE}|\b(?:please|we|i|don'?t|do not) ){_ORDER}\b|\b{_EXCESS}|\bi(?:'d| would)? (?:prefer|want|need)\b"
 )
-_ASKS_A_FACT = re.compile(
+_ASKS_A_FACT = lazy_pattern(
     r"^\W*(?:(?:tell|remind) me\b|(?:wh(?:o|at|en|ere|ich|ose|y)|how|is|are|was|were|do|does|did|has|have)\b"
     r"(?!.*\b(?:should|could|shall|can|good|best)\b)(?! do (?:i|we)\b))"
 )
-_NAMES_THE_ANSWER = re.compile(r"^\W*(?:it|that|he|she|they|the answer)(?:'s|'re| is| are| was| were)\b")
-_PREAMBLE = re.compile(r"^(?:(?:that'?s |that is )?wrong|i (?:already |just )?told you)[,.:;!—-]+\s*", re.I)
+_NAMES_THE_ANSWER = lazy_pattern(r"^\W*(?:it|that|he|she|they|the answer)(?:'s|'re| is| are| was| were)\b")
+_PREAMBLE = lazy_pattern(r"^(?:(?:that'?s |that is )?wrong|i (?:already |just )?told you)[,.:;!—-]+\s*", re.I)
 
 
 def corrects(text: str, reply: str = "") -> bool:

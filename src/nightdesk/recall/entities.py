@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nightdesk.language.courtesy import pleasantries
 from nightdesk.language.dates import MONTHS, WEEKDAYS
+from nightdesk.language.lazy_pattern import lazy_pattern
 from nightdesk.language.search import fold
 from nightdesk.store.records import OWNER, Entry
 
@@ -41,7 +42,7 @@ _TECHNOLOGY = frozenset(
     kafka docker kubernetes terraform linux debian ubuntu macos git github gitlab nginx django fastapi vue svelte aws
     graphql vim neovim emacs ollama pytorch numpy""".split()
 )
-_ORGANISATION = re.compile(
+_ORGANISATION = lazy_pattern(
     r"\b(?:Inc|Ltd|LLC|GmbH|AG|Corp|Bank|University|College|School|Hospital|Clinic|Institute|Labs?|Group|Council)\b"
 )
 _NOT_NAMES = pleasantries() | {
@@ -50,13 +51,13 @@ _NOT_NAMES = pleasantries() | {
     *"today tomorrow yesterday last next after before now maybe note todo let pm".split(),
 }
 _TITLE = r"(?:Dr|Mr|Mrs|Ms|Prof)"
-_WORD = re.compile(
+_WORD = lazy_pattern(
     rf"\[\[([^\]\[|#\n]{{1,80}})[^\]\[\n]{{0,80}}\]\]|{_TITLE}\.|[^\W\d_][\w+#]*(?:[-&.][^\W_a-z]\w*|\.js)*"
 )
-_SENTENCES = re.compile(r"(?<!\bDr)(?<!\bMr)(?<!\bMs)(?<!Mrs)(?<!Prof)[.!?;]\s+|\n")
+_SENTENCES = lazy_pattern(r"(?<!\bDr)(?<!\bMr)(?<!\bMs)(?<!Mrs)(?<!Prof)[.!?;]\s+|\n")
 # What the words before a name make of it: its relation to the subject, and its kind.
 _LEADS = [
-    (re.compile(rf"\b({words})(?: (?:the|a|an|our|my))?[ ,]*$", re.I), relation, kind)
+    (lazy_pattern(rf"\b({words})(?: (?:the|a|an|our|my))?[ ,]*$", re.I), relation, kind)
     for words, relation, kind in (
         (r"(?:work(?:s|ed|ing)? on|maintains?|leads?|contributes? to)(?: (?:the )?project)?", "works_on", "project"),
         (r"depend(?:s|ed|ing)? on|rel(?:y|ies) on|requires?|blocked by", "depends_on", ""),
@@ -80,15 +81,15 @@ _LEADS = [
         (r"in|near", "related_to", "place"),
     )
 ]
-_MY_ROLE = re.compile(rf"(?:,| is| \(| -|:) ?(?:my|our) (?:\w+ )?({_ROLE})\b(?!['’]s)", re.I)
-_THEIR_ROLE = re.compile(rf"(?:,| is) \w+['’]s ({_ROLE})\b", re.I)
+_MY_ROLE = lazy_pattern(rf"(?:,| is| \(| -|:) ?(?:my|our) (?:\w+ )?({_ROLE})\b(?!['’]s)", re.I)
+_THEIR_ROLE = lazy_pattern(rf"(?:,| is) \w+['’]s ({_ROLE})\b", re.I)
 # A capital that opens a sentence proves nothing, unless what follows does.
-_AS_SUBJECT = re.compile(
+_AS_SUBJECT = lazy_pattern(
     r"['’]s\b|, (?:my|our|who)\b| \((?:my|our)\b| is (?:my|our|married|\w+['’]s|built|written|based)\b| and I\b"
     r"| (?:lives|lived|moved|works|worked|uses|depends|relies|requires|runs on|married|maintains|leads|joined|studies|said|says|told)\b"
 )
-_FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")
-_LISTING = re.compile(r",? (?:and |or )?$")
+_FIRST_PERSON = lazy_pattern(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b")
+_LISTING = lazy_pattern(r",? (?:and |or )?$")
 
 
 def key_of(name: str) -> str:

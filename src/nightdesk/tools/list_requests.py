@@ -3,6 +3,7 @@
 import re
 
 from nightdesk.errors import UsageError
+from nightdesk.language.lazy_pattern import lazy_pattern
 from nightdesk.language.words import is_negated
 from nightdesk.memory.list_items import is_task, split_items
 from nightdesk.memory.list_matching import is_past, named_items
@@ -14,7 +15,7 @@ from nightdesk.tools.lists import meant, shown
 from nightdesk.tools.tool import Context
 
 _LONGEST = 600
-_AROUND = re.compile(
+_AROUND = lazy_pattern(
     r"^(?:(?:ok(?:ay)?|oh|and|also|hey|hi|btw|right|so|please|pls|just|actually|(?:can|could|would|will) you|you can)\b[ ,]*)+"
     r"|(?:[ ,]+(?:please|pls|thanks|thank you|for me|too|as well|again|now))*[\s.!?]*$",
     re.I,
@@ -35,40 +36,40 @@ _ADDS = [
         r"(?P<list>[\w -]{3,30}): (?:add )?(?P<items>[^?]+)",
     )
 ]
-_ADDS_MORE = re.compile(
+_ADDS_MORE = lazy_pattern(
     r"add (?P<items>(?:(?!(?:to|on|in|for|at|a|an|up|more|another)\b)[^\W\d][\w'’-]*,? ?){1,8})", re.I
 )
 # A model has to work these items out.
-_NOT_SPELT_OUT = re.compile(
+_NOT_SPELT_OUT = lazy_pattern(
     r"\b(?:it|that|this|them|those|these|everything|whatever|what|ingredients|anything|something|all|if|remind|reminder|list)\b",
     re.I,
 )
-_WHEN = re.compile(r",? (?=(?:due|by|before|for) )", re.I)
-_SHOWS = re.compile(
+_WHEN = lazy_pattern(r",? (?=(?:due|by|before|for) )", re.I)
+_SHOWS = lazy_pattern(
     r"(?:what(?:['’]?s| is| are| do (?:i|we) have| have (?:i|we) got)(?: (?:left|still|currently|there|else))*(?: on| in)?"
     r"|(?:show|read|give|tell|list|display|open|print)(?: out)?(?: me)?(?: what['’]?s on| everything on| all(?: of)?)?"
     r"|(?:is there )?anything (?:left )?on|(?:let me|can i) see)? ?(?P<list>.+)",
     re.I,
 )
-_SHOWS_A_KIND = re.compile(
+_SHOWS_A_KIND = lazy_pattern(
     r"what(?:['’]?s| is| do (?:i|we)| else do (?:i|we))(?: (?:still|left|have|need))+ "
     r"(?:to do|to buy|(?:to (?:get|buy) )?(?:from|at) the (?:shops?|store|supermarket|grocery store))",
     re.I,
 )
-_SHOWS_ALL = re.compile(
+_SHOWS_ALL = lazy_pattern(
     r"(?:what|which) lists (?:do (?:i|we) have|are there)|(?:show|list)(?: me)?(?: all)? my lists", re.I
 )
-_TICKS = re.compile(
+_TICKS = lazy_pattern(
     r"(?:tick|cross|check|strike) (?:off .+|.+ off\b.*)|tick .+|mark .+ (?:done|completed?|bought)\b.*", re.I
 )
-_REMOVES = re.compile(
+_REMOVES = lazy_pattern(
     r"(?:(?:remove|delete|drop|scratch) .+ (?:from|off)|take .+ off|take off .+ from|clear|empty)(?: of)? (?P<list>.+)",
     re.I,
 )
-_CLEARS_TICKED = re.compile(
+_CLEARS_TICKED = lazy_pattern(
     r"(?:clear|remove|delete)(?: all| out| the)* (?:ticked|checked|crossed|completed)\b.*", re.I
 )
-_SUBJECT = re.compile(r"(?:(?:i|we)(?:['’]ve| have)? )?(?:(?:just|already|finally) )?(?P<verb>\w+) ", re.I)
+_SUBJECT = lazy_pattern(r"(?:(?:i|we)(?:['’]ve| have)? )?(?:(?:just|already|finally) )?(?P<verb>\w+) ", re.I)
 
 
 def handle(context: Context) -> str | None:

@@ -2,6 +2,8 @@
 
 import re
 
+from nightdesk.language.lazy_pattern import lazy_pattern
+
 _TELLS = (
     r"\b(?:tell|say|ask|warn|inform|notify|explain|mention|confirm|text|e-?mail|message|write|reply|let(?= .{1,30} know))\b"
     r"|^(?:what|which|who|whether|how)\b"
@@ -10,18 +12,18 @@ _CLAUSE = (
     r"\b(?:i|we|he|she|they|that(?= \w+ \w)|if|whether|what|when|who|is|are|am|will|can|cannot|should|must|\w+n['’]t"
     r"|\w+['’](?:ll|re)|(?:it|there)['’]s|comes|goes|starts|arrives|leaves|needs)\b"
 )
-_PAST = re.compile(r"\b(?:got|ha[sd]|did|was|were|went|came|sorry|love|(?<!is )(?<!be )(?<!are )[a-z]{2,}[^e\W]ed)\b")
-_REPORT = re.compile(
+_PAST = lazy_pattern(r"\b(?:got|ha[sd]|did|was|were|went|came|sorry|love|(?<!is )(?<!be )(?<!are )[a-z]{2,}[^e\W]ed)\b")
+_REPORT = lazy_pattern(
     rf"(?:{_TELLS}).*?(?:{_CLAUSE}|['’]s\b(?= on\b)).*|\b(?:because|so that|so (?=i|we|they|he|she)).*"
 )
 # With these, the day is as likely to be that of the thing arranged.
-_ARRANGES = re.compile(
+_ARRANGES = lazy_pattern(
     rf"(?:{_TELLS})(?: \S+){{3}}|{_CLAUSE}|^about\b|\w (?:for|about|of|regarding|to \w+ ?$)"
     r"|\b(?:book|reserve|cancel|order|arrange|(?:re)?schedule|organi[sz]e|plan|invite|move|postpone|prepare|prep|rsvp|set)\b"
 )
 _MOST_PLAIN_WORDS = 7
 # Before a day the test is stricter, since "a sitter on Friday" and "no school tomorrow" are each one thing.
-_BARE_DEED = re.compile(r"to \w+(?: (?!(?:an?|no|some|\w+ing)\b)[\w'’]+){0,4}")
+_BARE_DEED = lazy_pattern(r"to \w+(?: (?!(?:an?|no|some|\w+ing)\b)[\w'’]+){0,4}")
 
 
 def report_in(task: str) -> re.Match[str] | None:

@@ -10,25 +10,26 @@ from nightdesk.agenda.when.said import Said
 from nightdesk.agenda.when.vocabulary import FRACTION, NUMBER, UNIT, either
 from nightdesk.agenda.when.zones import find_zone
 from nightdesk.language.dates import MONTHS, WEEKDAYS
+from nightdesk.language.lazy_pattern import lazy_pattern
 
 # "The 18:05 train", "tickets for Saturday"; but not "the Monday after Easter".
-DESCRIBES = re.compile(
+DESCRIBES = lazy_pattern(
     rf"(?:\b(?:the|my|our|your|his|her|their|an?)|['’]s) (?:{PLAIN_CLOCK}|{NUMBER}[ -](?:minute|hour|day|week|month|year))"
     rf" (?!(?:after|before|of|from|later|ahead|in|on|at|to)\b)(?=[a-z])|\bfor {either(WEEKDAYS)}$"
     r"|\bgood (?:morning|night)\b"
 )
-DANGLING = re.compile(
+DANGLING = lazy_pattern(
     r"(?:on|in|at|by|after|before|when|whenever|while|if|unless|once|during|from|until|till|or|but|and|around|"
     r"\d+(?:st|nd|rd|th)|next|this|early|late|later|soon|sometime|first thing|every|each|except|starting|\d+|morning|afternoon|evening|night|the \d+(?:st|nd|rd|th)"
     rf"|for(?! (?:the|my|our) (?!next|rest|whole|following|{UNIT}|weekend)))\b"
 )
 # These change a schedule wherever they stand.
-ALTERS = re.compile(
+ALTERS = lazy_pattern(
     rf"\b(?:(?:every|each) (?:other|few|\w+day|{NUMBER}|{UNIT})\b|bi-?(?:weekly|monthly)|(?:twice|times) (?:a|per) \w+"
     r"|(?:except|excluding|unless|but not) .*|(?:their|his|her|your) time|(?:and|then) again .*"
     r"|all (?:week|month|year)|from now on|(?<=, )(?:actually|no wait|i mean|make (?:it|that)) .*)"
 )
-TIME_LIKE = re.compile(
+TIME_LIKE = lazy_pattern(
     rf"\b(?:(?<!the )(?<!my )(?<!our )(?<!about ){either([name for name in WEEKDAYS + MONTHS if name not in ('may', 'march')])}(?!['’]s)s?"
     rf"|(?<!about )(?:next|this|following|coming|last|few|several|(?<!for ){NUMBER}) (?:{UNIT}|weekend)|weekend|o['’]?clock|\d+[:/]\d+"
     r"|(?:on|at|by|in|over|during|after|before) (?:my |the |\w+['’]s )?(?:christmas|xmas|easter|thanksgiving|payday|birthday"
@@ -36,15 +37,15 @@ TIME_LIKE = re.compile(
     rf"|the day (?:after|before)|in 20\d\d|on \d+[ .-]\d+|for {NUMBER} (?:days|weeks|months)$"
     rf"|\d+(?:st|nd|rd|th)(?=$| to | that | about )|(?:in|on) (?:may|march)|(?:end|start|middle) of (?:the )?{UNIT})\b"
 )
-VAGUE_HOUR = re.compile(
+VAGUE_HOUR = lazy_pattern(
     rf"\b(?:(?:at|by|around|before|after) (?:{NUMBER}|dawn|dusk|sunrise|sunset|breakfast|lunch|dinner|work|school|bed)"
     r"\w*|bedtime|first thing|eod|end of (?:the )?day|when .*|early|late|later|morning|afternoon|evening|night)\b"
 )
 # Straight after a time, or straight before one, these may be a part of it that was not understood.
-GOES_ON = re.compile(
+GOES_ON = lazy_pattern(
     rf" ?[/:+-]\d| (?:(?:and |or |of |point )?(?:a )?(?:{NUMBER}|{FRACTION}|hundred|thousand)|{UNIT}|{either(MONTHS)})(?!\w)"
 )
-LEADS_IN = re.compile(
+LEADS_IN = lazy_pattern(
     rf"(?:\d[/:,.t-]|\b(?:hundred|thousand|point)(?: and)? |\b{NUMBER} (?:and|or)(?: a)? |\d[/ -]\d+ )$"
 )
 OFTEN_MISSPELT = [*WEEKDAYS, "tomorrow", "tonight", "weekdays", "february", "september"]

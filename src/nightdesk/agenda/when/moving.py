@@ -17,20 +17,21 @@ from nightdesk.agenda.when.requests import read_said
 from nightdesk.agenda.when.said import REPEATS, Said
 from nightdesk.agenda.when.sentence import LONGEST_REQUEST, times_in
 from nightdesk.agenda.when.vocabulary import LENGTH, Length, length
+from nightdesk.language.lazy_pattern import lazy_pattern
 
-_SHIFT = re.compile(
+_SHIFT = lazy_pattern(
     rf"\b(?:(?:to |by )?(?P<before>{LENGTH}) (?:later|earlier|sooner|back|forwards?)\b"
     rf"|(?:(?:back|forwards?|up|out|later|earlier)(?: by)?|by) (?:another )?(?P<after>{LENGTH})(?!\w)"
     rf"|(?:(?<=it )|(?<=that )|(?<=reminder ))(?:for )?(?P<bare>{LENGTH})\W*$)"
 )
-_LATER = re.compile(r"\b(?:later|back|delay|postpone|defer|put .* off|(?:push|bump)(?!.* (?:forwards?|up)\b))\b")
-_EARLIER = re.compile(r"\b(?:earlier|sooner|(?:bring|pull) .*forwards?|move .*up)\b")
-_CLAUSE_END = re.compile(
+_LATER = lazy_pattern(r"\b(?:later|back|delay|postpone|defer|put .* off|(?:push|bump)(?!.* (?:forwards?|up)\b))\b")
+_EARLIER = lazy_pattern(r"\b(?:earlier|sooner|(?:bring|pull) .*forwards?|move .*up)\b")
+_CLAUSE_END = lazy_pattern(
     r"[,;!?]|\.(?= |$)| (?:instead|rather|please|not|then|because|since|as|so|thanks|if|and i)\b|$"
 )
 # In order of how surely the new time follows them.
 _INTRODUCERS = (r"(?<!quarter) (?:to|till?|until|for) ", r"\b(?:make (?:it|that)|be|meant?|say) ", r"^|\s")
-_MINUTES_TO = re.compile(r"(?:^|\b(?:it|that) )(?:\d\d?|five|ten|twenty(?:[ -]five)?)$")
+_MINUTES_TO = lazy_pattern(r"(?:^|\b(?:it|that) )(?:\d\d?|five|ten|twenty(?:[ -]five)?)$")
 _HOURS_OF_PART = {"morning": range(4, 12), "afternoon": range(12, 18), "evening": range(17, 24), "night": range(19, 24)}
 _NEARBY_MINUTES = 180
 _REPEATS = "That one repeats. Give its new hour, or its whole new rule, such as “every Sunday at 9”."

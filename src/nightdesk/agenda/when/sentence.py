@@ -12,9 +12,10 @@ from nightdesk.agenda.when.questions import Unclear
 from nightdesk.agenda.when.said import DATE_FACTS, REPEATS, Said
 from nightdesk.agenda.when.vocabulary import NUMBER, Length
 from nightdesk.language.courtesy import CAN_YOU, OPENER
+from nightdesk.language.lazy_pattern import lazy_pattern
 
 LONGEST_REQUEST = 1000
-OPENING = re.compile(
+OPENING = lazy_pattern(
     rf"(?:(?:{OPENER}|{CAN_YOU}|just|nightdesk"
     r"|(?:don['’]?t forget|remember|be sure|i need you|i want you) to)\b[ ,]*)*"
     r"(?:(?:remind ?|ping |nudge |alert |notify |buzz |prod |poke )(?:me|us)(?: again)?|^remind\b(?= (?:at|in|on|to)\b)"
@@ -26,22 +27,22 @@ OPENING = re.compile(
     r"|(?:don['’]?t|do not) let me forget|^reminder(?: for(?= ))?)\b(?:,? please\b)?"
 )
 USUAL_TASKS = {"wake": "Wake up", "alarm": "Alarm", "timer": "Time is up"}
-CLOSING = re.compile(r"(?:[ ,.!?]+(?:please|pls|thanks|thank you|thx|cheers|ok|okay))*[ ,!?]*$")
-PLEASANTRIES = re.compile(
+CLOSING = lazy_pattern(r"(?:[ ,.!?]+(?:please|pls|thanks|thank you|thx|cheers|ok|okay))*[ ,!?]*$")
+PLEASANTRIES = lazy_pattern(
     r"^(?:(?:thanks?(?: you)?|thx|cheers|great|perfect|cool|nice|ok(?:ay)?|hi|hello|yes|no)\b[ ,.!]*)+", re.I
 )
-REFERS_BACK = re.compile(r"\b(?:it|that|this|them|her|him)\b", re.I)
-GLUE = re.compile(r"(?:[\s,;:.()\-–—]|\b(?:and|on|please)\b)*")
-TASK_MARK = re.compile(r"(to|that|about|of|re|for)\b:? *")
-AFTER_A_TIME = re.compile(
+REFERS_BACK = lazy_pattern(r"\b(?:it|that|this|them|her|him)\b", re.I)
+GLUE = lazy_pattern(r"(?:[\s,;:.()\-–—]|\b(?:and|on|please)\b)*")
+TASK_MARK = lazy_pattern(r"(to|that|about|of|re|for)\b:? *")
+AFTER_A_TIME = lazy_pattern(
     r"$|\s*[,;:.!?)(–—-](?!\d)| (?:to|that|about|of|re|on|in|and|for|with|so|because|i|we|if|please|remind)\b"
     r"| (?:what|which|whether|who|how|(?:tell|give|send|show|read|let|ping|nudge) me)\b"
 )
-NAMES_A_THING = re.compile(
+NAMES_A_THING = lazy_pattern(
     r"\b(?:the|my|our|your|his|her|their|a|an|for|about|of|since|last|from|until|till|\w+(?:day|row|night)['’]s) $"
 )
-IS_STATED = re.compile(r"\b(?:is|are|was|starts?|begins?|opens?|closes?|ends?|leaves?|expires?|arrives?|due) $")
-SHIFTS = re.compile(
+IS_STATED = lazy_pattern(r"\b(?:is|are|was|starts?|begins?|opens?|closes?|ends?|leaves?|expires?|arrives?|due) $")
+SHIFTS = lazy_pattern(
     r"\b(?:before|after|around|about|or|to|not|past|every|each|other|next|nxt|following|early|late|mid|between|half)[ -]$"
 )
 
