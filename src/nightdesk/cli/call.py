@@ -54,8 +54,13 @@ class Call:
     @cached_property
     def assistant(self) -> Assistant:
         from nightdesk.assistant import Assistant
+        from nightdesk.store.layout import FORGOTTEN
 
         self.opened = self.opened or Assistant(self.args.home)
+        if (self.opened.desk.mind.root / FORGOTTEN).exists():
+            from nightdesk.sync.returned_entries import erase_returned
+
+            erase_returned(self.opened.desk)
         return self.opened
 
     @property

@@ -9,27 +9,31 @@ from typing import TYPE_CHECKING, Literal
 
 from nightdesk.errors import UsageError
 from nightdesk.memory.conflicts import open_conflicts, settle
-from nightdesk.memory.entries import remove_entry, replace_entry, set_meta
+from nightdesk.memory.entries import remove_entry, reword_entry, set_meta
 from nightdesk.memory.facts import NEWS, retire_fact
+from nightdesk.memory.marking import Switch
 from nightdesk.memory.unread import log_files
 from nightdesk.notices import progress
-from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, Origin
-from nightdesk.sleep import offers
+from nightdesk.sleep import offers, old_marks
 from nightdesk.sleep.archive import archived, bring_back
 from nightdesk.sleep.decisions import LOCK, Decisions
 from nightdesk.store.documents import Entry
 from nightdesk.store.history import VERDICT
 from nightdesk.store.layout import MEMORY
+from nightdesk.store.markup import split_marks, tidy
 from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
 
 if TYPE_CHECKING:
+    from nightdesk.desk import Desk
+    from nightdesk.privacy.classifier import Classifier
     from nightdesk.sleep.fact_editor import FactEditor
     from nightdesk.sleep.filing import FactCandidate
 
 RECENT_DAYS = 14
 EVERY_OFFER = "offered"  # stands for the keys of all offers
+EVERY_MARK = old_marks.KIND
 Verdict = Literal["accept", "reject", "edit"]
 _QUOTED_CHARACTERS = 240
 _RETIRED = {
@@ -43,7 +47,7 @@ _RETIRED = {
 @dataclass(frozen=True)
 class ReviewItem:
     key: str
-    kind: Literal["conflict", "question", "offered", "added", "retired"]
+    kind: Literal["conflict", "question", "offered", "added", "retired", "marked"]
     title: str
     texts: tuple[str, ...]
     accept: str  # what accepting does
@@ -68,8 +72,11 @@ def offer(editor: FactEditor, candidate: FactCandidate, replaces: Entry | None =
     offers.offer_candidate(editor, candidate, replaces, reason)
 
 
-def pending(mind: Mind, everything: bool = False) -> list[ReviewItem]:
-    """Open questions first, then offers, then the changes that the owner has not seen, newest first."""
+def pending(mind: Mind, everything: bool = False, classifier: Classifier | None = None) -> list[ReviewItem]:
+    """Open questions first, then offers, then the changes that the owner has not seen, newest first.
+
+    With a classifier, the marks that may be an earlier release's guesses come last.
+    """
     decisions, today, archive = Decisions(mind), mind.clock.now().date(), archived(mind)
     facts = {fact.ref: fact for fact in mind.document(MEMORY).entries}
     items = [
@@ -90,7 +97,17 @@ def pending(mind: Mind, everything: bool = False) -> list[ReviewItem]:
         unseen = entry.ref not in facts and not decisions.has("seen", entry.ref, "retired")
         if recent and unseen and entry.meta["why"] in _RETIRED:
             items.append(_retired(entry, facts.get(entry.meta.get("by", ""))))
+    if classifier:
+        doubtful = old_marks.doubtful(mind, classifier, None if everything else RECENT_DAYS)
+        items += [_marked(fact, lines) for fact, lines in doubtful.items()]
     return items
+
+
+def _marked(fact: Entry, lines: Sequence[Entry]) -> ReviewItem:
+    title = "Reads as harmless, and its #private may be an earlier release's guess"
+    texts = (fact.text, *(f"You said: {' '.join(line.text.split())}" for line in lines if line.text != fact.text))
+    key = f"{EVERY_MARK}-{fact.ref}".replace("#", "")
+    return ReviewItem(key, "marked", title, texts, "release it", "keep it private", (fact, *lines))
 
 
 def _question(new: Entry, old: Entry) -> ReviewItem:
@@ -136,21 +153,26 @@ def _place(fact: Entry) -> str:
     return (" / ".join(fact.headings) or MEMORY) + (f", from {fact.date}" if fact.date else "")
 
 
-def decide(mind: Mind, classifier: Classifier, keys: Sequence[str], verdict: Verdict, text: str = "") -> str | None:
+def decide(desk: Desk, keys: Sequence[str], verdict: Verdict, text: str = "") -> str | None:
     """One verdict on one or more items, as one commit. `text` is the new wording for an edit."""
+    mind, classifier = desk.mind, desk.classifier
     with mind.lock(LOCK):
-        items = _chosen(pending(mind, everything=True), keys)
+        of_marks = any(key.startswith(EVERY_MARK) for key in keys)
+        items = _chosen(pending(mind, True, classifier if of_marks else None), keys)
         if verdict == "edit" and not (len(items) == 1 and items[0].can_be_edited):
             raise UsageError(f"{keys[0]} can only be accepted or rejected.")
-        if verdict == "edit" and not text.strip():
+        words, mark = split_marks(tidy(text))
+        if verdict == "edit" and not words.strip():
             raise UsageError("An edit needs the new wording.")
         what = f"{items[0].kind} {items[0].key}" if len(items) == 1 else f"{len(items)} items"
         with mind.change(f"{verdict.title()} {what} in review") as change, progress("Saving", len(items)) as advance:
             change.by_owner, decisions = True, Decisions(mind)
             change.note(VERDICT)
+            if verdict == "accept" and (marked := [e for item in items if item.kind == "marked" for e in item.entries]):
+                Switch(mind, classifier, lambda: desk.encoder).turn(change, old_marks.to_release(mind, marked), False)
             for item in items:
                 if verdict == "edit":
-                    _edit(change, decisions, item, classifier.label(text, Origin.OWNER))
+                    _edit(change, decisions, item, classifier.label_to_keep(words, Origin.OWNER), mark)
                 else:
                     _apply(mind, change, decisions, item, verdict == "accept")
                 advance(1)
@@ -160,7 +182,7 @@ def decide(mind: Mind, classifier: Classifier, keys: Sequence[str], verdict: Ver
 def _chosen(items: Sequence[ReviewItem], keys: Sequence[str]) -> list[ReviewItem]:
     chosen: dict[str, ReviewItem] = {}
     for key in keys:
-        found = [item for item in items if item.key == key or (key == EVERY_OFFER and item.kind == "offered")]
+        found = [item for item in items if item.key == key or (key in (EVERY_OFFER, EVERY_MARK) and item.kind == key)]
         if not found:
             what = "No offer" if key == EVERY_OFFER else f"Nothing with the key {key!r}"
             raise UsageError(f"{what} is waiting. `nightdesk review --list --all` shows the keys.")
@@ -169,11 +191,11 @@ def _chosen(items: Sequence[ReviewItem], keys: Sequence[str]) -> list[ReviewItem
     return list(chosen.values())
 
 
-def _edit(change: Change, decisions: Decisions, item: ReviewItem, wording: Labelled) -> None:
+def _edit(change: Change, decisions: Decisions, item: ReviewItem, wording: Labelled, mark: bool | None) -> None:
     """An offer is accepted in the owner's words."""
     fact = offers.accept(change, decisions, item.entries[0]) if item.kind == "offered" else item.entries[0]
     if fact:
-        replace_entry(change, fact, wording, {"told": "review"})
+        reword_entry(change, fact, wording, mark, {"told": "review"})
         decisions.add(change, "seen", fact.ref, "added")
 
 
@@ -193,7 +215,7 @@ def _apply(mind: Mind, change: Change, decisions: Decisions, item: ReviewItem, a
         offers.accept(change, decisions, item.entries[0])
     elif item.kind == "offered":
         remove_entry(change, item.entries[0])
-    elif accepted:
+    elif accepted or item.kind == "marked":
         decisions.add(change, "seen", item.entries[0].ref, item.kind)
     elif item.kind == "retired":
         bring_back(change, item.entries[0])

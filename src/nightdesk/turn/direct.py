@@ -16,6 +16,7 @@ from nightdesk.tools.memory import keep
 from nightdesk.tools.tool import Context
 from nightdesk.turn.event import Answer
 from nightdesk.turn.intake import Intake
+from nightdesk.turn.switching import switch_in_chat
 from nightdesk.turn.waiting import complete_waiting_call
 
 _REMEMBER = re.compile(
@@ -68,6 +69,7 @@ def answer_by_pattern(context: Context, intake: Intake) -> Answer | None:
     context.doings.notes += [f"Kept: {clip(attached.text, 160)}" for attached in intake.attached]
     patterns: tuple[Callable[[Context], str | None], ...] = (
         partial(_forget, intake=intake),
+        lambda context: intake.switch and switch_in_chat(context, intake.switch),
         complete_waiting_call,
         calendar.handle,
         list_requests.handle,

@@ -58,6 +58,7 @@ WRITES: dict[str, Handler] = {
     "today/approve": today.approve,
     "today/job": today.change_job,
     "memory/remember": memory.remember,
+    "memory/mark": memory.mark,
     "memory/reword": memory.reword,
     "memory/remove": memory.remove,
     "memory/thaw": memory.thaw,

@@ -1,8 +1,12 @@
 """What several views send to the browser in the same form."""
 
+from collections.abc import Sequence
+
 from nightdesk.agenda.approvals import spelt_out
+from nightdesk.desk import Desk
 from nightdesk.language.text import clip
 from nightdesk.privacy.labels import origin_of
+from nightdesk.privacy.telling import verdict_json
 from nightdesk.store.layout import OUR_PATHS
 from nightdesk.store.records import Entry
 from nightdesk.web.api_request import Json
@@ -17,8 +21,13 @@ def is_note(path: str) -> bool:
     return not hidden and parts[0] in OUR_PATHS and path.lower().endswith((".md", ".markdown"))
 
 
+def entries_json(desk: Desk, entries: Sequence[Entry]) -> list[Json]:
+    with desk.recall.one_look():
+        return [entry_json(entry) | verdict_json(desk.classifier.judge_entry(entry)) for entry in entries]
+
+
 def entry_json(entry: Entry) -> Json:
-    """`private` is its mark alone. A view that has the classifier's verdict puts that in its place."""
+    """`private` is its mark alone. A view that shows the label uses `entries_json`, which has the verdict."""
     return {
         "path": entry.path,
         "line": entry.line,
@@ -36,5 +45,6 @@ def entry_json(entry: Entry) -> Json:
     }
 
 
-def question_json(key: str, kind: str, detail: str, repeatable: bool = True) -> Json:
-    return {"key": key, "kind": kind, "detail": spelt_out(detail), "repeatable": repeatable}
+def question_json(key: str, kind: str, detail: str, repeatable: bool = True, items: Sequence[str] = ()) -> Json:
+    shown = {"detail": spelt_out(detail), "items": list(map(spelt_out, items))}
+    return {"key": key, "kind": kind, "repeatable": repeatable, **shown}

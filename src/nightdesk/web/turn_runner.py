@@ -3,7 +3,7 @@
 import io
 import itertools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -98,12 +98,17 @@ class TurnRunner:
                 raise UsageError("The conversation has gone on in another tab. Reload to see it.")
             return self._turns[turn_id]
 
-    def answer(self, conversation: str | None, key: str, answer: Answer) -> None:
+    def answer(self, conversation: str | None, key: str, answer: Answer, unticked: Sequence[str] = ()) -> None:
         """`key` names the action that the owner saw, so that a late click cannot approve the next one."""
         with self._changed:
             asking = [turn for turn in self.under_way(conversation) if turn.question and turn.question.key == key]
             if not asking:
                 raise UsageError("That question is no longer open.")
+            if question := asking[0].question:
+                numbers = {str(number) for number in range(1, len(question.items) + 1)}
+                if not numbers.issuperset(unticked):
+                    raise UsageError("`unticked` must be numbers of the question's items, with spaces between them.")
+                question.unticked.update(map(int, unticked))
             self._update(asking[0].id, question=None, answer=answer)
 
     def stop(self, conversation: str | None = None) -> None:

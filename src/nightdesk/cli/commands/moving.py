@@ -64,7 +64,7 @@ def import_(call: Call) -> int:
 
 def _told_import(report: ImportReport, dry_run: bool) -> list[str]:
     lines = [f"{'Would import' if dry_run else 'Imported'} {report.summary} from {report.source}."]
-    lines += [f"Marked #private: {report.private}."] * bool(report.private)
+    lines += [f"Kept private: {report.private}."] * bool(report.private)
     lines += [f"Already brought in: {report.known}."] * bool(report.known)
     lines += ["Skipped:"] * bool(report.skipped)
     lines += [f"  {_places(places)}: {reason}" for reason, places in report.skipped.items()]
@@ -96,8 +96,9 @@ def export(call: Call) -> None:
     else:
         from nightdesk.memory.export import entry_records
 
-        for record in entry_records(call.mind, call.desk.classifier):
-            call.emit(record, "")
+        with call.desk.recall.one_look():
+            for record in entry_records(call.mind, call.desk.classifier):
+                call.emit(record, "")
 
 
 def sync(call: Call) -> None:

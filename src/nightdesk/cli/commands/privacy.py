@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from nightdesk.cli.call import Call, Commands
 from nightdesk.errors import Finding, UsageError
 from nightdesk.notices import warn
+from nightdesk.privacy.telling import verdict_in_words, verdict_json
 
 if TYPE_CHECKING:
     from nightdesk.desk import Desk
@@ -26,29 +27,50 @@ def register(commands: Commands) -> None:
     parser.add_argument("--yes", action="store_true", help="do not ask")
     parser.add_argument("--purge", action="store_true", help="from git history too; with no TEXT, all forgotten so far")
     parser.add_argument("--dry-run", action="store_true", help="only show what would go")
+    parser.add_argument(
+        "--keep",
+        metavar="ITEM",
+        action="append",
+        default=[],
+        help="untick a number, FILE:LINE or FILE; may be repeated",
+    )
 
 
 def classify(call: Call) -> None:
+    """A text that is stored, or an id, gets the verdict of that entry."""
+    from nightdesk.memory.naming import Wordings
+
+    desk, stored = call.desk, None
     for text in call.texts(call.args.text):
         note = ""
         if call.args.private or call.args.public:
+            from nightdesk.memory.marking import Switch
             from nightdesk.memory.relabel import relabel
 
-            marked = relabel(call.mind, text, call.args.private)
+            switch, stored = Switch(desk.mind, desk.classifier, lambda: desk.encoder), None
+            marked = relabel(desk.mind, switch, text, call.args.private)
             note = f". Stored entries marked: {marked}" if marked else ""
-        verdict = call.desk.classifier.judge_message(text)
-        label, why = "private" if verdict.private else "not private", "; ".join(verdict.reasons)
-        call.emit(asdict(verdict), f"{label}: {why}{note}" if why else label)
+        stored = stored or Wordings(desk.mind)
+        judged = [(desk.classifier.judge_entry(entry), entry) for entry in stored.entries(text)]
+        verdict, entry = max(
+            judged or [(desk.classifier.judge_message(text), None)], key=lambda one: (one[0].private, one[0].by_owner)
+        )
+        where = f", at {entry.place}" if entry else ""
+        shown = asdict(verdict) | verdict_json(verdict) | ({"id": entry.ref} if entry else {})
+        call.emit(shown, verdict_in_words(verdict) + where + note)
 
 
 def forget(call: Call) -> None:
     from nightdesk.forget import tombstones
     from nightdesk.forget.erase import finish_interrupted
     from nightdesk.forget.plan import find, find_refs
+    from nightdesk.forget.purge import check_forgettable, check_purgeable
 
     args = call.args
     if args.text == ["-"] and not (args.yes or args.dry_run):
         raise UsageError("Standard input cannot give both the text and the answer. Add --yes or --dry-run.")
+    if not args.dry_run:
+        (check_purgeable if args.purge else check_forgettable)(call.mind)
     finished = None if args.dry_run else finish_interrupted(call.desk)
     if finished and args.text:
         warn(f"First finished a forget that was interrupted.\n{finished.summary}")
@@ -72,21 +94,24 @@ def findings(desk: Desk) -> list[Finding]:
 
 
 def _offer(call: Call, plan: Plan) -> None:
+    from nightdesk.forget import listing
     from nightdesk.forget.erase import erase
 
+    def shown(plan: Plan) -> dict[str, object]:
+        return {"matches": [asdict(match) for match in plan.matches], "erased": False, "left": plan.left}
+
     args = call.args
-    shown = {"matches": [asdict(match) for match in plan.matches], "erased": False, "left": plan.left}
     if plan.is_empty:
         hint = "Try one distinctive word" + ("." if args.purge else ", or --purge to search git history too.")
         left = f"\nNot changed, so look at these yourself: {', '.join(plan.left)}" if plan.left else ""
-        call.emit(shown, f"Nothing to forget. {hint if args.text else ''}".strip() + left)
-    elif args.dry_run:
-        call.emit(shown, plan.summary)
-    else:
-        warn(plan.summary)
-        question = "Erase all this, from git history too? It cannot be undone." if args.purge else "Erase all this?"
-        if args.yes or call.confirm(question):
-            report = erase(call.desk, plan, args.purge)
-            call.emit(shown | asdict(report) | {"erased": True}, report.summary)
-        else:
-            call.emit(shown, "Nothing was erased.")
+        return call.emit(shown(plan), f"Nothing to forget. {hint if args.text else ''}".strip() + left)
+    action = listing.question(plan, "erase all this", listing.numbers_of(plan, args.keep))
+    question = "Erase all this, from git history too? It cannot be undone." if args.purge else "Erase all this?"
+    if args.yes and not args.dry_run:
+        warn(action.in_full)
+    agreed = not args.dry_run and (args.yes or call.confirm_ticked(question, action))
+    plan = listing.without(call.mind, plan, action.unticked, args.purge)
+    if agreed and (plan.matches or plan.old_versions or not action.unticked):
+        report = erase(call.desk, plan, args.purge)
+        return call.emit(shown(plan) | asdict(report) | {"erased": True}, report.summary)
+    return call.emit(shown(plan), action.in_full if args.dry_run else "Nothing was erased.")

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING
 
 from nightdesk.errors import Finding, UsageError
 from nightdesk.notices import warn
+from nightdesk.privacy.telling import verdict_in_words, verdict_json
 
 if TYPE_CHECKING:
     from nightdesk.cli.call import Call, Commands
     from nightdesk.desk import Desk
+    from nightdesk.privacy.classifier import Verdict
     from nightdesk.recall.graph import Link
     from nightdesk.recall.hits import Filters, Hit
 
@@ -107,8 +109,10 @@ def search(call: Call) -> None:
             )
         else:
             hits = desk.recall.search(text, args.k, everything=args.all, filters=filters, as_of=as_of)
-        shown = "" if args.json else "\n".join(_shown(hit, args.explain) for hit in hits) or "Nothing found."
-        call.emit({"hits": [_as_json(hit, args.explain) for hit in hits]}, shown)
+        with desk.recall.one_look():
+            judged = [(hit, desk.classifier.judge_entry(hit.entry)) for hit in hits]
+        shown = "" if args.json else "\n".join(_shown(*each, args.explain) for each in judged) or "Nothing found."
+        call.emit({"hits": [_as_json(*each, args.explain) for each in judged]}, shown)
 
 
 def _signals(hit: Hit) -> dict[str, float]:
@@ -116,23 +120,23 @@ def _signals(hit: Hit) -> dict[str, float]:
     return {name: round(value, 2) for name, value in strongest if round(value, 2)}
 
 
-def _as_json(hit: Hit, explain: bool) -> dict[str, object]:
+def _as_json(hit: Hit, verdict: Verdict, explain: bool) -> dict[str, object]:
     entry = hit.entry
     place = {"path": entry.path, "line": entry.line, "text": entry.text, "score": round(hit.score, 3)}
-    about = {"private": hit.text.private, "relevance": round(hit.relevance, 3), "origin": hit.text.origin.value}
+    about = {"id": entry.ref, "relevance": round(hit.relevance, 3), "origin": hit.text.origin.value}
     told = {"speaker": entry.speaker, "date": entry.date, "headings": entry.headings}
     place |= {"page": entry.page, "sheet": entry.sheet} if entry.part else {}
-    return {**place, **about, **told, **({"signals": _signals(hit)} if explain else {})}
+    return {**place, **verdict_json(verdict), **about, **told, **({"signals": _signals(hit)} if explain else {})}
 
 
-def _shown(hit: Hit, explain: bool) -> str:
+def _shown(hit: Hit, verdict: Verdict, explain: bool) -> str:
     from nightdesk.recall.hits import RELEVANT
 
     entry, origin = hit.entry, hit.text.origin.value
     marks = [
         " / ".join(entry.headings),
         {"assistant": "the assistant's words", "outside": "from outside", "dream": "a dream"}.get(origin),
-        "private" * hit.text.private,
+        verdict_in_words(verdict) if verdict.guessed else "private" * verdict.private,
         f"until {entry.meta['until']}" if "until" in entry.meta else "",
         "outdated"
         if "outdated" in hit.signals

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from nightdesk.cli.call import Call, Commands
 from nightdesk.errors import UsageError
+from nightdesk.privacy.telling import verdict_in_words, verdict_json
 from nightdesk.stopping import Stopped
 
 if TYPE_CHECKING:
@@ -31,8 +32,8 @@ def register(commands: Commands) -> None:
     parser.add_argument("--list", action="store_true", help="show them and ask nothing")
     parser.add_argument("--all", action="store_true", help="older changes too")
     verdict = parser.add_mutually_exclusive_group()
-    verdict.add_argument("--accept", metavar="KEY", nargs="+", help="accept these items; `offered` is every offer")
-    verdict.add_argument("--reject", metavar="KEY", nargs="+", help="reject these items; `offered` is every offer")
+    verdict.add_argument("--accept", metavar="KEY", nargs="+", help="accept these; `offered` or `marked` is all such")
+    verdict.add_argument("--reject", metavar="KEY", nargs="+", help="reject these; `offered` or `marked` is all such")
     verdict.add_argument("--edit", metavar=("KEY", "TEXT"), nargs=2, help="reword one fact")
     parser = commands.add("why", "Trace a memory to its source line and commits", why)
     parser.add_argument("text", metavar="TEXT", nargs="+", help="some of its words, or its id")
@@ -109,23 +110,27 @@ def _report(call: Call, report: SleepReport, commits: Sequence[str | None]) -> N
 
 
 def review(call: Call) -> None:
-    from nightdesk.sleep.review import EVERY_OFFER, pending
+    from nightdesk.sleep.review import EVERY_MARK, EVERY_OFFER, pending
 
     args = call.args
     if args.edit:
         return _decide(call, args.edit[:1], "edit", args.edit[1])
     if args.accept or args.reject:
         return _decide(call, args.accept or args.reject, "accept" if args.accept else "reject")
-    items = pending(call.mind, args.all)
+    items = pending(call.mind, args.all, call.desk.classifier)
     if args.list or args.json or not call.interactive or not items:
-        listing = [f"[{item.key}] {_described(item)}" for item in items]
+        listing = [f"[{item.key}] {_described(call, item)}" for item in items]
         if (offered := sum(item.kind == "offered" for item in items)) > 1:
             listing.append(f"`nightdesk review --accept {EVERY_OFFER}` accepts all {offered} offers.")
-        return call.emit({"items": [item.to_json() for item in items]}, "\n\n".join(listing) or "Nothing to review.")
+        if (marked := sum(item.kind == "marked" for item in items)) > 1:
+            listing.append(f"`nightdesk review --accept {EVERY_MARK}` releases all {marked}; `--reject` keeps them.")
+        shown = [item.to_json() | (_privacy(call, item.entries[0]) if item.entries else {}) for item in items]
+        return call.emit({"items": shown}, "\n\n".join(listing) or "Nothing to review.")
     for number, item in enumerate(items, 1):
         # An earlier answer may have settled this one too.
-        waiting = {(fresh.key, fresh.kind): fresh for fresh in pending(call.mind, args.all)}
-        offers = [later.key for later in items[number - 1 :] if (later.key, "offered") in waiting]
+        judge = call.desk.classifier if item.kind == "marked" else None
+        waiting = {(fresh.key, fresh.kind): fresh for fresh in pending(call.mind, args.all, judge)}
+        offers = [later.key for later in items[number - 1 :] if (later.key, item.kind) in waiting]
         current = waiting.get((item.key, item.kind))
         if current and not _walk(call, current, f"{number} of {len(items)}", offers):
             break
@@ -134,8 +139,8 @@ def review(call: Call) -> None:
 
 def _walk(call: Call, item: ReviewItem, position: str, offers: Sequence[str]) -> bool:
     """Asks about one item, and gives False to quit. `offers` are the keys of those not yet answered or skipped."""
-    call.emit(None, f"\n{position}. {_described(item)}")
-    many = item.kind == "offered" and len(offers) > 1
+    call.emit(None, f"\n{position}. {_described(call, item)}")
+    many = item.kind in ("offered", "marked") and len(offers) > 1
     options = ("accept", *["edit"] * item.can_be_edited, "reject", *["take-all"] * many, "quit", "skip")
     question = f"Accept to {item.accept}; reject to {item.reject}."
     choice = call.choose(question + f" Take-all accepts the {len(offers)} offers that are left." * many, options)
@@ -151,7 +156,7 @@ def _decide(call: Call, keys: Sequence[str], verdict: Verdict, text: str = "") -
     from nightdesk.memory.effects import effects
     from nightdesk.sleep.review import decide
 
-    commit = decide(call.mind, call.desk.classifier, keys, verdict, text)
+    commit = decide(call.desk, keys, verdict, text)
     told = effects(call.mind, commit)
     call.emit(
         {"key": keys[0], "keys": keys, "commit": commit, "effects": told},
@@ -159,8 +164,14 @@ def _decide(call: Call, keys: Sequence[str], verdict: Verdict, text: str = "") -
     )
 
 
-def _described(item: ReviewItem) -> str:
-    return "\n".join([item.title, *("  " + text.replace("\n", "\n  ") for text in item.texts)])
+def _described(call: Call, item: ReviewItem) -> str:
+    verdicts = map(call.desk.classifier.judge_entry, item.entries[:1])
+    labels = [f"[{verdict_in_words(verdict)}]" for verdict in verdicts if verdict.private]
+    return "\n".join([item.title, *("  " + text.replace("\n", "\n  ") for text in (*item.texts, *labels))])
+
+
+def _privacy(call: Call, entry: Entry) -> dict[str, object]:
+    return verdict_json(call.desk.classifier.judge_entry(entry))
 
 
 def why(call: Call) -> None:
@@ -189,7 +200,8 @@ def _trace_json(call: Call, found: FactTrace) -> dict[str, object]:
         "usefulness": round(strength.usefulness(entry), 3),
         "success": strength.usage(entry.ref).success,
     }
-    return _place(entry) | linked | figures | {"commits": [asdict(commit) for commit in found.commits]}
+    past = {"source_forgotten": found.source_forgotten, "commits": [asdict(commit) for commit in found.commits]}
+    return _place(entry) | _privacy(call, entry) | linked | figures | past
 
 
 def _story(call: Call, found: FactTrace) -> str:
@@ -200,12 +212,15 @@ def _story(call: Call, found: FactTrace) -> str:
         f"importance {importance_of(entry)}, uses {strength.uses(entry)}, usefulness {strength.usefulness(entry):.2f}"
     )
     rows = [("Where", f"{entry.place}, id {entry.ref}"), ("Strength", figures)]
+    rows.append(("Privacy", verdict_in_words(call.desk.classifier.judge_entry(entry))))
     if "why" in entry.meta:
         rows.append(
             ("Archived", entry.meta["why"] + (f", true until {entry.meta['until']}" if "until" in entry.meta else ""))
         )
     rows += [("From", f"{source.place}  {source.text}") for source in found.sources]
-    if not found.sources and not entry.speaker:
+    if found.source_forgotten:
+        rows.append(("From", "a source that was forgotten at your request"))
+    elif not found.sources and not entry.speaker:
         rows.append(
             (
                 "From",

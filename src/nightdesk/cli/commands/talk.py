@@ -83,7 +83,7 @@ def remember(call: Call) -> int:
             "line": entry.line,
             "commit": saved.commit or call.mind.git.head(),
             "id": entry.ref,
-            "private": bool(entry.marked),
+            "private": call.desk.classifier.judge_entry(entry).private,
         }
         call.emit(data, confirmation(entry))
     return status

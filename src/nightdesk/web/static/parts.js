@@ -14,7 +14,7 @@ export const heading = (title, about, ...actions) =>
 export const section = (title, ...content) => h("section", { "aria-label": title }, h("h2", title), content);
 export const empty = (title, advice) => h("div.empty", h("p.title", title), advice && h("p", withCode(advice)));
 export const warning = (text) => h("p.warning", { role: "alert" }, withCode(text));
-export const tag = (text, tone = "plain") => h(`span.tag.${tone}`, text === "private" && icon("lock"), text);
+export const tag = (text, tone = "plain") => h(`span.tag.${tone}`, text.startsWith("private") && icon("lock"), text);
 export const check = (label, attributes) => h("label.check", h("input", { type: "checkbox", ...attributes }), label);
 
 const VIEW_FOR_COMMAND = new Map([
@@ -115,9 +115,25 @@ export function place(where, label = where) {
   return h("a.place", { href: to("note", { path, line }) }, label);
 }
 
+/** The verdict. A guess says that it is one, and why; so does what is private without a mark of its own. */
+export function privacy({ private: isPrivate, guessed, reasons = [] }) {
+  const why = reasons.filter((reason) => reason !== "marked #private").join("; ");
+  return isPrivate && [guessed ? tag("private (a guess)") : tag("private", "accent"), why && h("span.why", why)];
+}
+
+/** The switch. A guess can be confirmed as well as overruled. */
+export function privacySwitch({ path, ref, private: isPrivate, guessed }, kind) {
+  const turn = (wanted) => async () => {
+    const { said, commit } = await post("memory/mark", { path, ref, private: wanted });
+    toast(said, { undo: commit });
+    refresh();
+  };
+  return [(!isPrivate || guessed) && button("Keep private", turn(true), kind), isPrivate && button("Not private", turn(false), kind)];
+}
+
 export function marks(entry) {
   const origin = { assistant: "its own words", outside: "from outside", dream: "a dream" }[entry.origin];
-  return [entry.private && tag("private", "accent"), origin && tag(origin), entry.archived && tag(`archived: ${entry.archived}`)];
+  return [privacy(entry), origin && tag(origin), entry.archived && tag(`archived: ${entry.archived}`)];
 }
 
 /** An entry in a list: its words lead to its trace, and its place to its file. A document has no trace. */
@@ -127,14 +143,18 @@ export function quoted(entry) {
   const source = entry.document ? h("a.place", { href }, entry.place) : place(`${entry.path}:${entry.line}`);
   return h("li.quoted",
     h("a.words", { href, dir: "auto" }, entry.text),
-    h("p.meta", facts.filter(Boolean).map((fact) => h("span", fact)), source, marks(entry), entry.weak && tag("weak match")));
+    h("p.meta", facts.filter(Boolean).map((fact) => h("span", fact)), source, marks(entry), entry.weak && tag("weak match"),
+      !entry.document && privacySwitch(entry, "quiet")));
 }
 
 /** A request for approval, in chat or in Today. */
 export function question(asked, answer) {
   const choices = asked.repeatable ? { once: "Allow once", always: "Always allow", no: "No" } : { once: "Yes", no: "No" };
+  const items = asked.items.map((item) => check(item, { checked: true }));
+  const unticked = () => items.flatMap((item, at) => (item.firstChild.checked ? [] : [at + 1])).join(" ");
   return h("div.question", { role: "group", "aria-label": `May I ${asked.kind}?`, tabindex: -1 },
     h("p.title", `May I ${asked.kind}?`),
-    h("pre", asked.detail),
-    h("div.actions", Object.entries(choices).map(([word, label]) => button(label, () => answer(word), word === "once" ? "primary" : "plain"))));
+    items.length > 0 && h("div.items", items),
+    asked.detail && h("pre", asked.detail),
+    h("div.actions", Object.entries(choices).map(([word, label]) => button(label, () => answer(word, unticked()), word === "once" ? "primary" : "plain"))));
 }

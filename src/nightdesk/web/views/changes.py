@@ -7,7 +7,7 @@ from nightdesk.store.history import Commit
 from nightdesk.store.mind import Mind
 from nightdesk.web.api_request import ApiRequest, Json
 from nightdesk.web.diffs import files_of
-from nightdesk.web.shared_json import entry_json
+from nightdesk.web.shared_json import entries_json
 
 _ITEMS_A_PAGE = 5
 _COMMITS_A_PAGE = 15
@@ -17,20 +17,20 @@ _VERDICTS: tuple[review.Verdict, ...] = ("accept", "reject", "edit")
 
 
 def waiting(request: ApiRequest) -> Json:
-    pending = review.pending(request.mind)
+    pending = review.pending(request.mind, classifier=request.desk.classifier)
     items, following = request.page(pending, _ITEMS_A_PAGE)
     return {
-        "items": [item.to_json() | {"entries": list(map(entry_json, item.entries))} for item in items],
+        "items": [item.to_json() | {"entries": entries_json(request.desk, item.entries)} for item in items],
         "next": following,
         "total": len(pending),
         "offered": sum(item.kind == "offered" for item in pending),
+        "marked": sum(item.kind == "marked" for item in pending),
     }
 
 
 def decide(request: ApiRequest) -> Json:
     verdict = request.choice("verdict", _VERDICTS)
-    mind, classifier = request.mind, request.desk.classifier
-    return _done(mind, review.decide(mind, classifier, [request.text("key")], verdict, request.text("text", "")))
+    return _done(request.mind, review.decide(request.desk, [request.text("key")], verdict, request.text("text", "")))
 
 
 def commit_edits_and_list(request: ApiRequest) -> Json:

@@ -15,7 +15,7 @@ from nightdesk.web import composer_state
 from nightdesk.web.api_request import ApiRequest, Json
 from nightdesk.web.composer_state import ROUTES
 from nightdesk.web.prose import prose
-from nightdesk.web.shared_json import entry_json, question_json
+from nightdesk.web.shared_json import entries_json, question_json
 from nightdesk.web.turn_runner import LiveTurn
 
 ANSWERS: tuple[Answer, ...] = ("once", "always", "no")
@@ -34,7 +34,7 @@ def conversation(request: ApiRequest) -> Json:
     return {
         "conversation": shown,
         "past": list(map(_past_json, history.transcript(mind, shown))),
-        "turn": turn and _turn_json(turn),
+        "turn": turn and _turn_json(request, turn),
         "draft": composer_state.drafts(mind).get(shown, ""),
         "where": route,
         "cloud_once": cloud_once,
@@ -67,7 +67,7 @@ def sources(request: ApiRequest) -> Json:
     found = request.desk.recall.by_refs(refs)
     hits = [found[ref] for ref in refs if ref in found]
     return {
-        "items": [entry_json(hit.entry) | {"private": hit.text.private} for hit in hits],
+        "items": entries_json(request.desk, [hit.entry for hit in hits]),
         "gone": len(refs) - len(hits),
     }
 
@@ -98,15 +98,16 @@ def say(request: ApiRequest) -> Json:
     if named:
         composer_state.save_draft(mind, named, "")
     composer_state.note_opened(mind, said_in, "here" if route == "here" else None, sent=True)
-    return _turn_json(request.turns.begin(said_in, text, _PRIVATE[route], put_back_as_draft))
+    return _turn_json(request, request.turns.begin(said_in, text, _PRIVATE[route], put_back_as_draft))
 
 
 def follow(request: ApiRequest) -> Json:
-    return _turn_json(request.turns.follow(request.number("id"), request.number("seen")))
+    return _turn_json(request, request.turns.follow(request.number("id"), request.number("seen")))
 
 
 def answer(request: ApiRequest) -> None:
-    request.turns.answer(_named(request), request.text("key"), request.choice("answer", ANSWERS))
+    unticked = request.text("unticked", "").split()
+    request.turns.answer(_named(request), request.text("key"), request.choice("answer", ANSWERS), unticked)
 
 
 def stop(request: ApiRequest) -> None:
@@ -142,7 +143,7 @@ def _past_json(turn: history.PastTurn) -> Json:
     }
 
 
-def _turn_json(turn: LiveTurn) -> Json:
+def _turn_json(request: ApiRequest, turn: LiveTurn) -> Json:
     asked, outcome = turn.question, turn.outcome
     return {
         "id": turn.id,
@@ -154,8 +155,8 @@ def _turn_json(turn: LiveTurn) -> Json:
         "notice": turn.notice,
         "failure": turn.failure,
         "reply": prose(outcome.reply.text if outcome else turn.streamed),
-        "question": asked and question_json(asked.key, asked.kind, asked.detail, asked.repeatable),
+        "question": asked and question_json(asked.key, asked.kind, asked.detail, asked.repeatable, asked.items),
         "outcome": outcome
         and outcome.to_json()
-        | {"sources": list(map(entry_json, outcome.sources)), "notes": _shown_notes(outcome.notes)},
+        | {"sources": entries_json(request.desk, outcome.sources), "notes": _shown_notes(outcome.notes)},
     }

@@ -3,11 +3,12 @@
 from dataclasses import asdict
 
 from nightdesk.errors import UsageError
+from nightdesk.memory import marking
 from nightdesk.memory.dictation import check_length, confirmation
-from nightdesk.memory.entries import remove_entry, replace_entry
+from nightdesk.memory.entries import remove_entry, reword_entry
 from nightdesk.memory.facts import add_fact
 from nightdesk.memory.strength import importance_of
-from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.privacy.labels import Origin, kept_private
 from nightdesk.recall.hits import RELEVANT
 from nightdesk.sleep import tracing
 from nightdesk.store.layout import MEMORY
@@ -15,8 +16,8 @@ from nightdesk.store.markup import split_marks, tidy
 from nightdesk.store.records import Entry
 from nightdesk.web.api_request import ApiRequest, Json
 from nightdesk.web.prose import prose
-from nightdesk.web.shared_json import entry_json
-from nightdesk.web.views.note_files import note_path
+from nightdesk.web.shared_json import entries_json
+from nightdesk.web.views.note_files import note_path, wording_of
 
 _HITS_A_PAGE = 15
 
@@ -25,25 +26,32 @@ def search(request: ApiRequest) -> Json:
     wanted = request.number("start") + _HITS_A_PAGE + 1
     found = request.desk.recall.search(request.text("q"), wanted, everything=request.flag("all"))
     hits, following = request.page(found, _HITS_A_PAGE)
-    items = [entry_json(hit.entry) | {"private": hit.text.private, "weak": hit.relevance < RELEVANT} for hit in hits]
+    shown = entries_json(request.desk, [hit.entry for hit in hits])
+    items = [item | {"weak": hit.relevance < RELEVANT} for hit, item in zip(hits, shown, strict=True)]
     return {"items": items, "next": following}
 
 
-def trace(request: ApiRequest) -> Json:
+def _named_entry(request: ApiRequest) -> Entry:
     desk, ref, path = request.desk, request.text("ref"), note_path(request)
     entry = next((entry for entry in request.mind.document(path).entries if entry.ref == ref), None)
     if not entry and (moved := desk.recall.by_ref(ref)):
         entry = moved.entry
     if not entry:
         raise UsageError(f"That entry is no longer in {path}. It has been reworded or removed.")
+    return entry
+
+
+def trace(request: ApiRequest) -> Json:
+    desk, entry = request.desk, _named_entry(request)
     request.mind.commit_hand_edits()
     found = tracing.trace_entry(request.mind, entry)
     linked = ("sources", "replaces", "replaced_by", "related")
     return {
-        **{name: list(map(entry_json, getattr(found, name))) for name in linked},
-        "entry": entry_json(entry) | {"private": desk.classifier.label_entry(entry).private},
+        **{name: entries_json(desk, getattr(found, name)) for name in linked},
+        "entry": entries_json(desk, [entry])[0],
         "prose": prose(entry.text),
-        "wording": entry.text if entry.path == MEMORY and entry.kind == "bullet" else None,
+        "wording": wording_of(entry),
+        "source_forgotten": found.source_forgotten,
         "had_sources": bool(entry.sources),
         "importance": importance_of(entry),
         "uses": desk.strength.uses(entry),
@@ -57,17 +65,27 @@ def remember(request: ApiRequest) -> Json:
     return {"said": confirmation(saved.entry), "commit": saved.commit}
 
 
+def mark(request: ApiRequest) -> Json:
+    desk, entry = request.desk, _named_entry(request)
+    if not isinstance(private := request.arguments.get("private"), bool):
+        raise UsageError("The request needs `private`, as true or false.")
+    with desk.recall.one_look():
+        switched, commit = marking.switch(desk.mind, desk.classifier, lambda: desk.encoder, [entry], private)
+    return switched.to_json() | {"commit": commit}
+
+
 def reword(request: ApiRequest) -> Json:
-    """If the fact has changed on disk meanwhile, the new wording is added as a fact of its own."""
+    """The fact keeps its mark, unless another is typed. If it has changed on disk, the new wording is added beside it."""
     words, marked = split_marks(tidy(request.text("text")))
     check_length(words)
-    typed = Labelled(words, bool(marked) or request.flag("private"), Origin.OWNER)
+    marked = request.flag("private") or marked
+    typed = request.desk.classifier.label_to_keep(words, Origin.OWNER)
     with request.mind.lock("write"), request.mind.change("Reword a fact on the page") as change:
         change.by_owner = True
         fact = _as_it_was_shown(request)
-        collided = not (fact and replace_entry(change, fact, typed, {"told": "page"}))
+        collided = not (fact and reword_entry(change, fact, typed, marked, {"told": "page"}))
         if collided:
-            add_fact(change, typed, meta={"told": "page"})
+            add_fact(change, kept_private(typed, marked or request.flag("was_private")), meta={"told": "page"})
     return {"commit": change.commit, "collided": collided}
 
 

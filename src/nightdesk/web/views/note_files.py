@@ -6,11 +6,12 @@ from nightdesk.errors import UsageError
 from nightdesk.sources.places import is_source, source_files
 from nightdesk.store.documents import Document
 from nightdesk.store.files import stamp
+from nightdesk.store.layout import MEMORY
 from nightdesk.store.records import PASSAGE, Entry, day_in
 from nightdesk.web.api_request import ApiRequest, Json
 from nightdesk.web.merging import merge
 from nightdesk.web.prose import Node, prose
-from nightdesk.web.shared_json import entry_json, is_note
+from nightdesk.web.shared_json import entries_json, is_note
 
 _FILES_A_PAGE = 60
 _ENTRIES_A_PAGE = 150
@@ -21,6 +22,11 @@ def note_path(request: ApiRequest) -> str:
     if not is_note(path := request.text("path")):
         raise UsageError(f"{path!r} is not one of the mind's markdown files.")
     return path
+
+
+def wording_of(entry: Entry) -> str | None:
+    """Its text, if it is a fact that the page can reword."""
+    return entry.text if entry.path == MEMORY and entry.kind == "bullet" else None
 
 
 def listing(request: ApiRequest) -> Json:
@@ -42,9 +48,11 @@ def read(request: ApiRequest) -> Json:
         at = min(bisect_left(entries, line, key=lambda entry: entry.end), max(len(entries) - 1, 0))
         start = at - at % _ENTRIES_A_PAGE
     end = start + _ENTRIES_A_PAGE
+    page = entries[start:end]
     return {
         "items": [
-            entry_json(e) | {"text": None, "end": e.end, "part": e.part, "prose": _shown(e)} for e in entries[start:end]
+            item | {"text": None, "end": e.end, "part": e.part, "prose": _shown(e), "wording": wording_of(e)}
+            for e, item in zip(page, entries_json(request.desk, page), strict=True)
         ],
         "editable": is_note(document.path),
         "start": start,

@@ -2,10 +2,10 @@
 
 import { get, post } from "../api.js";
 import { h } from "../dom.js";
-import { button, check, empty, heading, paged, refresh, reword, section, tabs, tag, to, toast, unfolding, withCode } from "../parts.js";
+import { button, check, empty, heading, paged, privacy, refresh, reword, section, tabs, tag, to, toast, unfolding, withCode } from "../parts.js";
 import { count, moment, sentence } from "../words.js";
 
-const SIGNS = { added: "+", offered: "+", retired: "-", question: "+-", conflict: "" };
+const SIGNS = { added: "+", offered: "+", retired: "-", question: "+-", conflict: "", marked: "" };
 
 export async function render({ all, path, commit }) {
   if (commit) {
@@ -20,6 +20,9 @@ export async function render({ all, path, commit }) {
     tabs("Which changes", [["The night", "#changes", !all], ["Everything", to("changes", { all: true }), Boolean(all)]]),
     !all && section(first.total ? `To review (${first.total})` : "To review",
       first.offered > 1 && h("div.actions", button(`Accept all ${first.offered} offers`, () => send("offered", "accept"), "good")),
+      first.marked > 1 && h("div.actions",
+        button(`Release all ${first.marked} old marks`, () => send("marked", "accept")),
+        button("Keep them all private", () => send("marked", "reject"))),
       await paged("changes/waiting", {}, proposal, { first, none, list: h("ul.cards") })),
     all ? history : section("What it did", history),
   ];
@@ -48,7 +51,7 @@ function proposal(item) {
     choice("reject", "plain"),
     item.can_be_edited && button("Reword", () => reword(actions, item.texts[0], decide("edit")), "quiet"),
     item.kind !== "offered" && item.entries.slice(0, 1).map(({ path, ref }) => h("a.button.quiet", { href: to("trace", { path, ref }) }, "Why?")));
-  return h("li.card.proposal", h("p.meta", item.title),
+  return h("li.card.proposal", h("p.meta", item.title, item.entries.slice(0, 1).map(privacy)),
     h("div.diff.wordy", item.texts.map((text, n) => line({ sign: SIGNS[item.kind][n] ?? " ", text }))), actions);
 }
 

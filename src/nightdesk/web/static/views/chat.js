@@ -149,8 +149,8 @@ async function follow(turn) {
 function ask(holder, asked) {
   put(document.querySelector("#chat-badge"), asked && ["?", h("span.unseen", " A question waits")]);
   if (!asked) return put(holder);
-  const answer = async (word) => {
-    await post("chat/answer", { conversation, key: asked.key, answer: word });
+  const answer = async (word, unticked) => {
+    await post("chat/answer", { conversation, key: asked.key, answer: word, unticked });
     input.focus();
   };
   put(holder, question(asked, answer));

@@ -1,8 +1,8 @@
 // One file, entry by entry.
 
-import { get } from "../api.js";
+import { get, post } from "../api.js";
 import { h, prose } from "../dom.js";
-import { empty, heading, marks, paged, to, warning } from "../parts.js";
+import { button, empty, heading, marks, paged, privacySwitch, refresh, reword, to, toast, warning } from "../parts.js";
 import { count, sentence } from "../words.js";
 
 export async function render({ path, line, ref }) {
@@ -25,18 +25,36 @@ export const fileActions = (path) => [
   h("a.button", { href: to("changes", { path }) }, "History"),
 ];
 
+/** Reword and Remove. `leave` is called when the fact is no longer where it was shown. */
+export function factActions(entry, wording, words, leave, kind) {
+  const shown = { ref: entry.ref, was: wording };
+  const save = async (text) => {
+    const { commit, collided } = await post("memory/reword", { ...shown, text, was_private: entry.private && !entry.guessed });
+    toast(collided ? "That fact changed on disk while you typed. Yours was added too, so both are kept." : "Reworded.", { undo: commit });
+    (collided ? leave : refresh)();
+  };
+  const remove = async () => {
+    toast("Removed. The logs and the history still hold it; `forget` erases.", { undo: (await post("memory/remove", shown)).commit });
+    leave();
+  };
+  return [button("Reword", () => reword(words, wording, save), kind), button("Remove", remove, kind)];
+}
+
 export async function contents(path, first, none, wanted, ref) {
   let above = "";
   const draw = (entry) => {
     const title = [entry.part && sentence(entry.part), ...entry.headings].filter(Boolean).join(" / ");
     const opens = title && title !== above;
     above = title;
+    const words = prose(entry.prose);
     return [
       opens && h("h2", title),
       h(entry.ref === ref || (entry.line <= wanted && wanted <= entry.end) ? "div.entry.wanted" : "div.entry",
         entry.speaker && h("p.who", h("strong", sentence(entry.speaker)), entry.time),
-        prose(entry.prose),
+        words,
         h("p.meta", marks({ ...entry, origin: entry.speaker || entry.document ? null : entry.origin }),
+          !entry.document && privacySwitch(entry, "quiet"),
+          entry.wording && factActions(entry, entry.wording, words, refresh, "quiet"),
           !entry.document && h("a.trace", { href: to("trace", { path, ref: entry.ref }), "aria-label": `Trace line ${entry.line}` }, "Trace"))),
     ];
   };

@@ -2,8 +2,9 @@
 
 import { get, post } from "../api.js";
 import { h, prose } from "../dom.js";
-import { button, heading, marks, place, quoted, refresh, reword, section, to, toast } from "../parts.js";
+import { button, heading, marks, place, privacySwitch, quoted, refresh, section, to, toast } from "../parts.js";
 import { day } from "../words.js";
+import { factActions } from "./note.js";
 
 export async function render({ path, ref }) {
   const found = await get("memory/trace", { path, ref });
@@ -18,7 +19,8 @@ export async function render({ path, ref }) {
   return [
     heading("Trace", entry.headings.join(" / "),
       entry.archived && button("Bring back", thaw),
-      found.wording && factActions(found, words),
+      privacySwitch(entry),
+      found.wording && factActions(entry, found.wording, words, () => (location.hash = to("memory"))),
       h("a.button", { href: to("edit", { path: entry.path, line: entry.line }) }, "Edit the file")),
     h("div.card.traced", words,
       h("p.meta", place(`${entry.path}:${entry.line}`), entry.date && h("span", day(entry.date)), marks(entry)),
@@ -33,22 +35,8 @@ export async function render({ path, ref }) {
   ];
 }
 
-function factActions({ entry, wording }, words) {
-  const shown = { ref: entry.ref, was: wording };
-  const save = async (text) => {
-    const { commit, collided } = await post("memory/reword", { ...shown, text, private: entry.private });
-    toast(collided ? "That fact changed on disk while you typed. Yours was added too, so both are kept." : "Reworded.", { undo: commit });
-    if (collided) location.hash = to("memory");
-    else refresh();
-  };
-  const remove = async () => {
-    toast("Removed. The logs and the history still hold it; `forget` erases.", { undo: (await post("memory/remove", shown)).commit });
-    location.hash = to("memory");
-  };
-  return [button("Reword", () => reword(words, wording, save)), button("Remove", remove)];
-}
-
-function withoutSource({ entry, had_sources: hadSources }) {
+function withoutSource({ entry, had_sources: hadSources, source_forgotten: forgotten }) {
+  if (forgotten) return "Its source was forgotten at your request.";
   if (hadSources) return "It came from a line that has since been changed or removed.";
   return entry.speaker ? "This is the log line itself." : "It was written directly, not taken from a log.";
 }
