@@ -62,7 +62,9 @@ def main():
     models[NAME] = fit(*examples("words.txt", str.split), NAME)
     weights = np.array([model.coef_[0] for model in models.values()]).T
     Head(list(models), [(weights, np.array([model.intercept_[0] for model in models.values()]))]).save(HEAD_PATH)
-    report("held-out.txt")
+    for name in ("tuning.txt", "held-out.txt"):
+        print(name)
+        report(name)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ REASONS = {
     Demand.HARD: "hard reasoning",
     Demand.RESEARCH: "research",
 }
+_FOR_THE_CLOUD = (Demand.HARD, Demand.RESEARCH)
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def decide(
         return _keep_here(models, objection)
 
     demand = demand_of(message.text, load_encoder)
-    reason, wants_cloud = REASONS[demand], demand in (Demand.HARD, Demand.RESEARCH)
+    reason, wants_cloud = REASONS[demand], demand in _FOR_THE_CLOUD
     tool = _search_tool(models, demand)
     if settings.mode == "prefer" and not wants_cloud:
         reason, wants_cloud = "nothing private, and you prefer the cloud", True
@@ -73,6 +74,13 @@ def decide(
     if overflow:
         return Route("cloud", overflow, f"nothing private, and {_missing(models)}")
     return Route("none", None, f"{_missing(models)}, and {models.cloud_problem(background) or 'cloud.overflow is off'}")
+
+
+def is_bound_for_cloud(models: Models, load_encoder: Callable[[], Encoder | None], text: str) -> bool:
+    """Whether Claude is the first choice for this text, if nothing about it is private."""
+    if models.cloud_problem():
+        return False
+    return models.mind.settings.cloud.mode == "prefer" or demand_of(text, load_encoder) in _FOR_THE_CLOUD
 
 
 def _missing(models: Models) -> str:

@@ -28,7 +28,7 @@ def private_constraints(desk: Desk, request: str, recalled: Sequence[Hit]) -> li
     facts = [hit for hit in desk.recall.whole_note(MEMORY) if hit.entry.meta.get("until", "9") >= today]
     standing = [entry for path in BORROWED_FILES for entry in desk.mind.document(path).entries]
     core = withheld([Hit(entry, desk.classifier.label_entry(entry)) for entry in (*core_facts(desk), *standing)])
-    lesser = sorted(withheld(facts)[::-1], key=lambda hit: -hit.entry.importance)[:_MOST_LESSER_FACTS]
+    lesser = sorted(withheld(facts), key=lambda hit: hit.entry.importance)[::-1][:_MOST_LESSER_FACTS]
     people = ", ".join([request, *_relatives_meant(request, facts)]) if core else request
     found = [
         *(

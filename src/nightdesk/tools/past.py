@@ -13,6 +13,7 @@ from nightdesk.recall.search import RELEVANT, Filters, Hit, Recall
 from nightdesk.store.layout import MEMORY
 from nightdesk.tools.tool import Context, NothingFits, Tool, text_spec
 
+WITHHELD = "Private records were withheld. If your answer could depend on them, call hand_back."
 _MOST_FOUND, _MOST_IN_A_PERIOD, _MOST_OUTDATED = 12, 60, 4
 _POOL = 300
 
@@ -66,7 +67,8 @@ def listed(context: Context, hits: Sequence[Hit], most: int) -> Labelled:
     if len(allowed) > most:
         lines.append(fixed(f"These are {most} of {len(allowed)} records."))
     if len(allowed) < len(hits):
-        lines.append(fixed("Private records were withheld. The owner can ask again with /private."))
+        context.view.withheld += [hit for hit in hits if hit not in allowed]
+        lines.append(fixed(WITHHELD))
     return joined(lines or [fixed("No record.")])
 
 

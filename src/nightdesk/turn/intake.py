@@ -17,6 +17,7 @@ from nightdesk.privacy.secrets import asks_to_keep, find_secrets, mask
 from nightdesk.store.markup import tidy
 from nightdesk.store.writing import Change
 from nightdesk.turn.event import MAX_MESSAGE_CHARACTERS, Event
+from nightdesk.turn.second_judge import holds_back
 from nightdesk.turn.switching import Request, switch_request
 
 _ORIGINS = {"message": Origin.OWNER, "job": Origin.ASSISTANT, "heartbeat": Origin.ASSISTANT, "system": Origin.OUTSIDE}
@@ -72,6 +73,9 @@ def take_in(desk: Desk, event: Event, conversation: Conversation, change: Change
     else:
         leant_on = [] if switch else conversation.focus.leant_on(text)
         lasting = with_labels(message, *(exchange.said for exchange in leant_on))
+        if not lasting.private and not switch and holds_back(desk, text, verdict):
+            # The head alone would release it at its next use, so this guess names nothing to judge again.
+            lasting = replace(lasting, private=True, guessed=True, rests_on=())
         own = kept_private(verdict.on(text, origin, rests_on=[OWN_WORDS]), verdict.private and find_secrets(typed))
         message = with_labels(lasting, own)
         lasting = message if verdict.sure else lasting  # nothing is stored for what merely could not be judged
