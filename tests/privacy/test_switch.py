@@ -165,7 +165,7 @@ def test_keep_that_private_holds_the_last_exchange_back_and_a_release_lets_it_go
     assert run("garden").code == 0 and "keep" not in run("why", "kayak").out.split("\n")[0]
 
 
-def test_a_refused_message_can_be_released(run, desk):
+def test_a_refused_message_can_be_released(run, cloud):
     assert run("ask", "I start chemotherapy in May").code == 3
     assert "Now not private: “I start chemotherapy in May”" in run("ask", "that's not private").out
     assert not run("classify", "I start chemotherapy in May", "--json").json["private"]
@@ -179,6 +179,14 @@ def test_chat_releases_one_entry_at_a_time_and_says_when_it_has_nothing(run, des
     assert marks(desk, "MEMORY.md") == {"kayak": True, "tent": True}
     run("ask", "fact tent is not private")
     assert marks(desk, "MEMORY.md") == {"kayak": True, "tent": False}
+
+
+def test_everything_about_a_thing_includes_the_lines_that_no_fact_came_from(run, desk, home, kayak):
+    (home / "memory/trips.md").write_text(
+        "- Oriel lent me a paddle. <!-- id:paddle -->\n- I walked home. <!-- id:walk -->\n"
+    )
+    run("ask", "keep everything about Oriel private")
+    assert marks(desk, "memory/trips.md") == {"paddle": True, "walk": None} and marks(desk, "MEMORY.md")["kayak"]
 
 
 @pytest.mark.parametrize("who", [{"speaker": "Mallory"}, {"kind": "job", "name": "nightly"}, {"kind": "system"}])

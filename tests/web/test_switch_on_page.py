@@ -31,7 +31,6 @@ def test_each_fact_shows_its_verdict_and_is_switched_reworded_and_removed_in_the
     expect(chemo).to_contain_text("private (a guess)reads as being about someone's health")
     reword(chemo, page, "I start chemotherapy in June.")
     assert "June. #private" not in text(home, "MEMORY.md")
-    page.screenshot(path="/tmp/w/switch_page.png")
     press(chemo, "Not private")
     expect(chemo.locator(".tag")).to_have_count(0)
     reword(chemo, page, "I start chemotherapy in July.")

@@ -1,6 +1,7 @@
 """Marking and releasing, asked for in chat. Only a whole message of the owner's can ask, and no model is involved."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 
@@ -12,11 +13,12 @@ from nightdesk.language.languages import ENGLISH
 from nightdesk.language.statements import terms
 from nightdesk.memory import naming
 from nightdesk.memory.logs import SWITCH
+from nightdesk.privacy.corrections import wording
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.store.clock import CONVERSATION_GAP
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.mind import Mind
-from nightdesk.store.records import OWNER, Entry
+from nightdesk.store.records import ASSISTANT, OWNER, PROGRAM, Entry
 from nightdesk.tools.tool import Context
 
 _LONGEST = 300
@@ -51,7 +53,7 @@ _LAST = re.compile(
     re.I,
 )
 _STORED = re.compile(
-    rf"(?:(?:the|that|my) {_any_of('stored_things')}s?|what i {_TOLD}|what you know|everything|anything)"
+    rf"(?:(?:the|that|my) {_any_of('stored_things')}s?|(?P<every>what i {_TOLD}|what you know|everything|anything))"
     r" (?:about|on|that|where|with) (?P<words>.+)|(?:the )?(?:fact|entry) (?P<id>\S+)",
     re.I,
 )
@@ -78,25 +80,27 @@ def switch_request(mind: Mind, text: str) -> Request | None:
         return Request(private, "")
     if of_stored := _STORED.fullmatch(what):
         words = (of_stored["words"] or of_stored["id"]).strip("\"“”'")
-        return Request(private, words, tuple(_with_words(mind, words, anywhere=True)))
+        every = private and bool(of_stored["every"])
+        return Request(private, words, tuple(_with_words(naming.stored(mind), words, every)))
     # "My repository is private" tells of the world. An order, or a fact in quotes, is about the mind.
     if "asking" not in asked.groupdict() and what[0] not in '"“':
         return None
     # So is "make my repository public".
     if not private and re.search(rf"\b(?:make|set|keep) .* {_OPEN}\b", text, re.I):
         return None
-    found = _with_words(mind, what.strip("\"“”'"), anywhere=False)
+    found = _with_words(mind.document(MEMORY).entries, what.strip("\"“”'"))
     return Request(private, what, tuple(found)) if found else None
 
 
-def _with_words(mind: Mind, words: str, anywhere: bool) -> list[Entry]:
-    """Whole words only: "Ann" does not name a fact about planning."""
-    if not (wanted := terms(words)):
-        return []
-    found = naming.named(mind, words) if anywhere else naming.matching(mind.document(MEMORY).entries, words)
-    return [
-        entry for entry in found if entry.ref == words or (wanted <= terms(entry.text) and SWITCH not in entry.meta)
-    ]
+def _with_words(entries: Sequence[Entry], words: str, every: bool = False) -> list[Entry]:
+    """Whole words only: "Ann" does not name a fact about planning. Short of `every` one, facts come before the rest."""
+    wanted = terms(words)
+    own = (entry for entry in entries if entry.speaker not in (ASSISTANT, PROGRAM) and SWITCH not in entry.meta)
+    found = [entry for entry in own if wanted and wanted <= terms(entry.text)]
+    if not every:
+        found = [entry for entry in found if entry.path == MEMORY] or found
+        found = [entry for entry in found if wording(entry.text) == wording(words)] or found
+    return [entry for entry in entries if entry.ref == words] or found
 
 
 def switch_in_chat(context: Context, request: Request) -> str:
