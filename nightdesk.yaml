@@ -4,6 +4,9 @@
 format: 1
 ## Your time zone, such as Europe/Berlin. Empty means the machine's.
 #timezone: ""
+## Your languages, the main one first, such as [de, en]. Any but English downloads a second embedding model,
+## and rebuilds the index.
+#languages: ["en"]
 
 models:
   ## The local model: auto (Ollama if it is running, else embedded), embedded, ollama:NAME, server or

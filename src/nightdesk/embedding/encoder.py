@@ -93,7 +93,8 @@ def _load(name: str) -> Encoder | None:
     try:
         return Encoder(name)
     except HubError as error:
-        also = " and all text counts as private" if name == DEFAULT_MODEL else ""
+        unjudged = {DEFAULT_MODEL: "all text", MULTILINGUAL_MODEL: "all but English text"}.get(name)
+        also = f" and {unjudged} counts as private" if unjudged else ""
         warn(f"{str(error).rstrip('.')}. Until it can be had, search is by keyword only{also}.")
         return None
 

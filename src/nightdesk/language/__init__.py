@@ -1,5 +1,5 @@
 """Words, stems, negation and the like, with each language's words kept in data/.
 
-To add a language, add its file there, named by its ISO 639-1 code. Functions that take a `Language` default to
+To give a language its words, add its file there, named by its ISO 639-1 code. Functions that take a `Language` default to
 English; the others read English only.
 """

@@ -22,6 +22,8 @@ class Language:
     forms: Mapping[str, str]  # an irregular form or other spelling, to the usual word
     synonyms: Mapping[str, str]  # a word, to the one that stands for its group
     opposites: Mapping[str, str]
+    times: Mapping[str, str]  # a word or phrase that tells a time, to the English for it
+    yes_and_no: tuple[str, ...]
 
     def words(self, *lists: str) -> frozenset[str]:
         """The words and phrases in these lists. A list that only English has is empty in the others."""
@@ -42,19 +44,23 @@ def codes() -> list[str]:
 
 @cache
 def load(code: str) -> Language:
-    data = tomllib.loads((_DATA / f"{code}.toml").read_text(encoding="utf-8"))
+    """A language without a file has no words, and only its stemmer, if Snowball has one."""
+    path = _DATA / f"{code}.toml"
+    data = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     return Language(
         code=code,
-        stemmer=data["stemmer"],
-        stop_words=frozenset(_split(data["stop_words"])),
-        negations=frozenset(_split(data["negations"])),
+        stemmer=data.get("stemmer", code),
+        stop_words=frozenset(_split(data.get("stop_words", ""))),
+        negations=frozenset(_split(data.get("negations", ""))),
         negating_endings=_split(data.get("negating_endings", "")),
-        weekdays=_split(data["weekdays"]),
-        months=_split(data["months"]),
+        weekdays=_split(data.get("weekdays", "")),
+        months=_split(data.get("months", "")),
         lists={name: _split(words) for name, words in data.get("lists", {}).items()},
         forms=_inverted(data.get("forms", {})),
         synonyms=_inverted(data.get("synonyms", {})),
         opposites=data.get("opposites", {}),
+        times=_inverted(data.get("times", {})),
+        yes_and_no=_split(data.get("yes_and_no", "Yes No")),
     )
 
 

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from nightdesk.embedding.encoder import Vector
+from nightdesk.embedding.encoder import DEFAULT_MODEL, MULTILINGUAL_MODEL, Vector
 from nightdesk.store.mind import Mind
+from nightdesk.store.settings.whole import Settings
 
 # Raise it whenever the same markdown would be indexed differently.
 _VERSION = 3
@@ -71,6 +72,16 @@ def listed(values: Iterable[object]) -> str:
     return json.dumps(list(values))
 
 
+def model_for(settings: Settings) -> str:
+    """The embedding model of the index. One that the owner has named comes before the multilingual one."""
+    named = settings.recall.embedding
+    return MULTILINGUAL_MODEL if settings.other_languages and named == DEFAULT_MODEL else named
+
+
+def _signature(settings: Settings) -> str:
+    return " ".join([str(_VERSION), model_for(settings), *sorted(settings.other_languages)])
+
+
 def discard(mind: Mind) -> None:
     with mind.lock("index"):
         for ending in ("-wal", "-shm", ""):
@@ -85,8 +96,9 @@ def discard_chroma(mind: Mind) -> None:
 class Database:
     def __init__(self, mind: Mind) -> None:
         self._mind, self._path = mind, mind.index_dir / "recall.sqlite"
-        self.model = mind.settings.recall.embedding
-        signature = f"{_VERSION} {self.model}"
+        settings = mind.settings
+        self.model, self.languages = model_for(settings), settings.other_languages
+        self._signature = signature = _signature(settings)
         with mind.lock("index"):
             self._connect()
             try:
@@ -116,9 +128,9 @@ class Database:
         self.execute("COMMIT")
 
     def is_current(self) -> bool:
-        """False once another process has replaced the file, or the model setting has changed."""
+        """False once another process has replaced the file, or the model or the languages have changed."""
         try:
-            return self._path.stat().st_ino == self._inode and self._mind.settings.recall.embedding == self.model
+            return self._path.stat().st_ino == self._inode and _signature(self._mind.settings) == self._signature
         except FileNotFoundError:
             return False
 

@@ -8,6 +8,7 @@ from datetime import date
 
 import numpy as np
 
+from nightdesk.language.listed import other_stems
 from nightdesk.language.search import index_words
 from nightdesk.notices import progress, warn
 from nightdesk.recall.database import AMONG, Database, decoding, listed
@@ -166,6 +167,8 @@ def _add_entry(database: Database, entry: Entry, record: str) -> int:
         database.execute("INSERT INTO unembedded VALUES (?)", (number,))
     speaker = "" if entry.speaker in (None, OWNER, ASSISTANT) else entry.speaker
     said = index_words(f"{speaker} {title_of(entry)} {' '.join(entry.headings[:-2])} {entry.text}", singles=True)
+    if database.languages:
+        said += [stem for word in said for stem in other_stems(word, database.languages)]
     database.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, " ".join(dict.fromkeys(said))))
     links = [
         (number, kind, ref) for kind in ("from", "related", "by") for ref in entry.meta.get(kind, "").split(",") if ref

@@ -7,6 +7,7 @@ from datetime import date
 
 from nightdesk.language.courtesy import is_small_talk, pleasantries
 from nightdesk.language.follow_ups import is_follow_up
+from nightdesk.language.listed import other_stop_words
 from nightdesk.language.search import fold, index_words, search_words
 from nightdesk.language.words import has_any
 from nightdesk.recall.periods import Period, find_period
@@ -62,11 +63,14 @@ def _needs_context(text: str) -> bool:
     return count == 0 or (count <= 4 and is_follow_up(text))
 
 
-def read_query(text: str, earlier: Sequence[str], today: date, participants: Collection[int]) -> Query:
+def read_query(
+    text: str, earlier: Sequence[str], today: date, participants: Collection[int], languages: tuple[str, ...] = ()
+) -> Query:
     text = text.strip()[:_LONGEST]
     lower, context = text.lower(), _context(text, earlier)
     period = find_period(text, today)
-    subject = search_words(text)
+    skipped = other_stop_words(text, languages)
+    subject = [word for word in search_words(text) if word not in skipped]
     if period:
         subject = [word for word in subject if word not in index_words(period.phrase)]
     speakers = {code(word): word for word in subject if code(word) in participants}

@@ -132,7 +132,8 @@ class Recall:
             allowed = index.table.passing(filters, allowed) if filters else allowed
             if count < 1 or not text.strip() or not allowed.any():
                 return []
-            evidence = Evidence(index, read_query(text, earlier, today, index.table.participants), allowed)
+            query = read_query(text, earlier, today, index.table.participants, index.database.languages)
+            evidence = Evidence(index, query, allowed)
             if not len(pool := gather(evidence, self.weights, max(_POOL, count))):
                 return []
             found = {c.position: c for c in Ranking(evidence, self.weights, pool, today).first(count + _SPARE)}

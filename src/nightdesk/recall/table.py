@@ -8,6 +8,7 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
+from nightdesk.language.listed import other_stems
 from nightdesk.recall.database import AMONG, Database, decoding, listed
 from nightdesk.recall.entities import ME
 from nightdesk.recall.hits import Filters
@@ -84,7 +85,8 @@ class Table:
         return positions[positions >= 0]
 
     def with_words(self, *words: str) -> Positions:
-        quoted = " ".join('"{}"'.format(word.replace('"', "")) for word in words)
+        forms = ((word, *other_stems(word, self._database.languages)) for word in words)
+        quoted = " AND ".join('("{}")'.format('" OR "'.join(form.replace('"', "") for form in each)) for each in forms)
         return self.found("SELECT rowid FROM words WHERE words MATCH ?", quoted)
 
     def in_file(self, path: str) -> Positions:

@@ -201,9 +201,10 @@ def graph(call: Call) -> None:
 
 
 def findings(desk: Desk) -> list[Finding]:
+    from nightdesk.recall.database import model_for
     from nightdesk.sources.places import folder_problems, is_source
 
-    state, model = desk.recall.summary(), desk.mind.settings.recall.embedding
+    state, model = desk.recall.summary(), model_for(desk.mind.settings)
     found = [Finding(True, f"Index: {state.entries:,} entries in {state.files:,} files.")]
     found += [Finding(False, text) for text in (*filter(is_source, state.problems), *folder_problems(desk.mind))]
     if model == "none":

@@ -1,6 +1,7 @@
 """All the sections together, loaded from a mind."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import cast
 
@@ -12,6 +13,7 @@ from nightdesk.store.settings import setting
 from nightdesk.store.settings.desktop import DesktopSettings
 from nightdesk.store.settings.documents import DocumentSettings
 from nightdesk.store.settings.inner import InnerSettings
+from nightdesk.store.settings.languages import NAMES, code_of
 from nightdesk.store.settings.models import CloudSettings, ModelSettings
 from nightdesk.store.settings.privacy import PrivacySettings
 from nightdesk.store.settings.reading import compose, read_section
@@ -25,6 +27,10 @@ from nightdesk.store.settings.tools import ToolSettings
 class Settings:
     format: int = setting(FORMAT, "The version of the mind's format. Leave it as it is.")
     timezone: str = setting("", "Your time zone, such as Europe/Berlin. Empty means the machine's.")
+    languages: tuple[str, ...] = setting(
+        ("en",),
+        "Your languages, the main one first, such as [de, en]. Any but English downloads a second embedding model, and rebuilds the index.",
+    )
     models: ModelSettings = field(default_factory=ModelSettings)
     cloud: CloudSettings = field(default_factory=CloudSettings)
     privacy: PrivacySettings = field(default_factory=PrivacySettings)
@@ -35,6 +41,15 @@ class Settings:
     inner: InnerSettings = field(default_factory=InnerSettings)
     tools: ToolSettings = field(default_factory=ToolSettings)
     desktop: DesktopSettings = field(default_factory=DesktopSettings)
+
+    def __post_init__(self) -> None:
+        if unknown := [written for written in self.languages if not code_of(written)]:
+            raise ValueError(f"`languages` lists {unknown[0]!r}. Choose among: {', '.join(NAMES)}.")
+
+    @cached_property
+    def other_languages(self) -> tuple[str, ...]:
+        """The codes of the listed languages, less English, which is always understood."""
+        return tuple(dict.fromkeys(code for code in map(code_of, self.languages) if code and code != "en"))
 
 
 def load_settings(root: Path) -> Settings:
