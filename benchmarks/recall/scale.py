@@ -1,4 +1,4 @@
-"""Search in a ten-year mind: python benchmarks/recall/scale.py LOCOMO.json [--keep DIR]
+"""Search in a ten-year mind: python benchmarks/recall/scale.py LOCOMO.json [--keep DIR] [--stand-in]
 
 100,000 log lines in 3,650 files. The first index takes about a quarter of an hour; with --keep it is made once.
 The timed searches run in a fresh process, and each includes the comparison with the files.
@@ -13,20 +13,43 @@ import sys
 import tempfile
 import time
 from datetime import date
+from functools import cache
 from pathlib import Path
 
 from corpora import Corpus, locomo, opened, years_of_logs
 from timing import cold_seconds, milliseconds
 
+from nightdesk.embedding.encoder import unit
 from nightdesk.memory.logs import OWNER, log
+from nightdesk.privacy.classifier import Verdict
 from nightdesk.privacy.labels import Origin
+from nightdesk.recall.database import packed
 from nightdesk.recall.hits import Filters
 
 FILTERS = {
     "one year": Filters(date(2015, 1, 1), date(2015, 12, 31)),
     "five years' files": Filters(path="memory/201*"),
+    "all but one year": Filters(date(2016, 1, 1)),
     "one category": Filters(category="Topic 3"),
 }
+
+
+def stand_in_vectors(desk):
+    """Gives each waiting line the sum of its sentences' vectors, and calls every line harmless.
+
+    The lines are drawn from a few thousand sentences, so this takes seconds, and the vectors lie much as real ones do.
+    """
+
+    def fill(index):
+        database, embed = index.database, cache(index.meaning.encoder.embed)
+        waiting = database.execute("SELECT id, record ->> 0 FROM unembedded JOIN entries ON id = entry").fetchall()
+        vectors = [(n, packed(unit(sum(map(embed, re.split(r"(?<=[.!?]) ", text)))))) for n, text in waiting]
+        with database.writing():
+            database.executemany("INSERT INTO vectors (entry, vector) VALUES (?, ?)", vectors)
+            database.execute("DELETE FROM unembedded")
+            index.labels.keep(dict.fromkeys(database.column("SELECT id FROM entries"), Verdict(False)))
+
+    desk.recall.using(fill)
 
 
 def append(desk):
@@ -35,8 +58,9 @@ def append(desk):
 
 
 def appending(desk):
-    append(desk)
-    return milliseconds(lambda _: append(desk), range(15))["median"]
+    for _ in range(3):
+        append(desk)
+    return milliseconds(lambda _: append(desk), range(30))
 
 
 def embedded_after_an_edit(desk):
@@ -80,6 +104,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("locomo")
     parser.add_argument("--keep", metavar="DIR", help="keep the mind here, and reuse it")
+    parser.add_argument("--stand-in", action="store_true", help="make the first index from stand-in vectors")
     parser.add_argument("--timed", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
     corpus = years_of_logs(locomo(args.locomo), entries=0 if args.timed else 100_000)
@@ -89,6 +114,8 @@ def main():
             for name, figure in measure(desk, questions):
                 print(f"{name}: {json.dumps(figure)}", flush=True)
             return
+        if args.stand_in:
+            stand_in_vectors(desk)
         desk.recall.index()
         for question in questions:  # a mind kept from an earlier privacy classifier judges its hits once more
             desk.recall.search(question)
