@@ -187,6 +187,7 @@ def test_everything_about_a_thing_includes_the_lines_that_no_fact_came_from(run,
     )
     run("ask", "keep everything about Oriel private")
     assert marks(desk, "memory/trips.md") == {"paddle": True, "walk": None} and marks(desk, "MEMORY.md")["kayak"]
+    assert run("mark", "paddle", "--public").out == "Now not private: “Oriel lent me a paddle.”\n"
 
 
 @pytest.mark.parametrize("who", [{"speaker": "Mallory"}, {"kind": "job", "name": "nightly"}, {"kind": "system"}])

@@ -11,6 +11,7 @@ from nightdesk.errors import UsageError
 from nightdesk.language.words import content_words
 from nightdesk.memory.entries import mark_entry, unmark_entry
 from nightdesk.memory.facts import ARCHIVE, CORE_IMPORTANCE
+from nightdesk.memory.logs import SWITCH
 from nightdesk.memory.naming import stored
 from nightdesk.memory.switched import Switched, mark_state
 from nightdesk.privacy.labels import Origin, guessed_from, origin_of
@@ -89,9 +90,14 @@ class Switch:
                 held.add(entry.ref)
             elif any(self._classifier.judge_alone(e).private for e in now):
                 mark_entry(change, entry, False)
-        kept = [entry for entry in private if entry.ref in held]
+        kept = [entry for entry in private if entry.ref in held and not self._is_receipt(entry)]
         made = [entry for entry in made if entry.ref not in held]
         return Switched(False, chosen, lines, made, kept, [line for line in behind if line not in lines])
+
+    def _is_receipt(self, entry: Entry) -> bool:
+        """Of an earlier use of the switch. That it stays private is no news to the owner."""
+        asked = (line for ref in entry.sources for line in self._by_ref.get(ref, ()))
+        return entry.speaker == PROGRAM and any(SWITCH in line.meta for line in asked)
 
     def _held_back(self, roots: Sequence[Entry], private: Sequence[Entry]) -> set[str]:
         """The refs of those in `private` that would be so even without `roots`."""

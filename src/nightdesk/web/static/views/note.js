@@ -52,7 +52,7 @@ export async function contents(path, first, none, wanted, ref) {
       h(entry.ref === ref || (entry.line <= wanted && wanted <= entry.end) ? "div.entry.wanted" : "div.entry",
         entry.speaker && h("p.who", h("strong", sentence(entry.speaker)), entry.time),
         words,
-        h("p.meta", marks({ ...entry, origin: entry.speaker || entry.document ? null : entry.origin }),
+        h("p.meta", h("span.labels", marks({ ...entry, origin: entry.speaker || entry.document ? null : entry.origin })),
           !entry.document && privacySwitch(entry, "quiet"),
           entry.wording && factActions(entry, entry.wording, words, refresh, "quiet"),
           !entry.document && h("a.trace", { href: to("trace", { path, ref: entry.ref }), "aria-label": `Trace line ${entry.line}` }, "Trace"))),
