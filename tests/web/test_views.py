@@ -143,6 +143,7 @@ def test_an_edit_that_collides_with_one_on_disk_loses_neither(page, serve, home)
     assert text(home, "MEMORY.md") == "- Tea at five.\n- Rent is due.\n"
 
     follow(page, "Trace line 1")
+    expect(page.locator(".traced")).to_be_visible()
     press(page, "Reword")
     page.get_by_label("New wording").fill("Tea at six.")
     file.write_text("- Tea at two.\n")
