@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from nightdesk.store.mind import Mind
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from nightdesk.agenda.approvals import Approvals
     from nightdesk.agenda.bulletin import Bulletin
     from nightdesk.agenda.inbox import Inbox
+    from nightdesk.embedding.bilingual import BilingualEncoder
     from nightdesk.embedding.encoder import Encoder
     from nightdesk.memory.strength import Strength
     from nightdesk.models.registry import Models
@@ -22,10 +23,22 @@ if TYPE_CHECKING:
 class Desk:
     def __init__(self, mind: Mind) -> None:
         self.mind = mind
+        self._bilingual: BilingualEncoder | None = None
 
-    @cached_property
+    @property
     def encoder(self) -> Encoder | None:
         """The embedding model that the heads were trained on. None, with one warning, if it cannot be had."""
+        if not (english := self._english_encoder) or not (codes := self.mind.settings.other_languages):
+            return english
+        if not self._bilingual or self._bilingual.codes != codes:
+            from nightdesk.embedding.bilingual import BilingualEncoder
+            from nightdesk.language.detection import other_language
+
+            self._bilingual = BilingualEncoder(english, codes, partial(other_language, listed=codes))
+        return self._bilingual
+
+    @cached_property
+    def _english_encoder(self) -> Encoder | None:
         from nightdesk.embedding.encoder import encoder
 
         return encoder()

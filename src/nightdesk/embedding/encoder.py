@@ -79,6 +79,14 @@ class Encoder:
     def embed(self, text: str) -> Vector:
         return unit(self.tokens(text)[0].mean(axis=0))
 
+    def in_other_language(self, head: str, text: str) -> dict[str, float] | None:
+        """That head's log odds, if the text is in one of the owner's other languages. Else an English head reads it."""
+        return None
+
+    def other_language(self, text: str) -> str | None:
+        """The code of that language."""
+        return None
+
     def pieces(self, text: str) -> list[str]:
         """The whole text, in overlapping pieces that each fit the model."""
         offsets = self._tokenizer.encode(text, add_special_tokens=False).offsets

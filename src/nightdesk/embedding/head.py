@@ -28,6 +28,12 @@ class Head:
 
     def scores(self, features: NDArray[Any]) -> dict[str, float]:
         """Each label's own probability."""
+        return dict(zip(self.labels, (1 / (1 + np.exp(-self._outputs(features)))).tolist(), strict=True))
+
+    def log_odds(self, features: NDArray[Any]) -> dict[str, float]:
+        return dict(zip(self.labels, self._outputs(features).tolist(), strict=True))
+
+    def _outputs(self, features: NDArray[Any]) -> NDArray[Any]:
         for n, (weights, biases) in enumerate(self.layers):
             features = (np.maximum(features, 0) if n else features) @ weights + biases
-        return dict(zip(self.labels, (1 / (1 + np.exp(-np.clip(features, -30, 30)))).tolist(), strict=True))
+        return np.clip(features, -30, 30)

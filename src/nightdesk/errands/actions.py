@@ -23,6 +23,7 @@ from nightdesk.tools.catalogue import built_in
 from nightdesk.tools.list_view import Lists
 from nightdesk.tools.loop import call_tool
 from nightdesk.tools.memory import keep
+from nightdesk.tools.other_languages import spoken_language
 from nightdesk.tools.reminder_choice import naming_words, owners_jobs
 from nightdesk.tools.tool import Context, NothingFits
 
@@ -44,6 +45,13 @@ def _copied(context: Context, words: str) -> str:
     if not (wanted := content_words(words)) or len(wanted - content_words(context.message.text)) > len(wanted) // 3:
         raise NothingFits("I could not work out the details. Please say it another way.")
     return words
+
+
+def _named(context: Context, model: Model | None, form: forms.Form, field: str) -> str:
+    """What a message in another language is about. The whole of it, if a model does not keep to its words."""
+    with suppress(NothingFits):
+        return _copied(context, fill(context, model, form, [context.message])[field])
+    return context.message.text
 
 
 def add_to_list(context: Context, model: Model | None) -> Labelled:
@@ -71,6 +79,8 @@ def remind(context: Context, model: Model | None) -> Labelled:
     from nightdesk.tools.reminder_requests import time_and_rest
 
     message = context.message
+    if spoken_language(context):
+        return use(context, "remind", when=message.text, task=_named(context, model, forms.REMINDER_TASK, "task"))
     found = time_and_rest(message.text, context.change.clock.now())
     if found and found[0] != message.text:
         task = fill(context, model, forms.REMINDER_TASK, [replace(message, text=found[1] or message.text)])["task"]
@@ -155,6 +165,9 @@ def resume(context: Context, _: Model | None) -> Labelled:
 
 
 def add_event(context: Context, model: Model | None) -> Labelled:
+    if spoken_language(context):
+        title = _named(context, model, forms.EVENT_TITLE, "title")
+        return use(context, "edit_calendar", action="add", title=title, when=context.message.text)
     if not (period := find_period(context.message.text, context.change.clock.now(), "ahead")):
         raise NothingFits("When is it? Say it with the day: “add lunch with Sam on Friday at 1 to my calendar”.")
     title = fill(context, model, forms.EVENT_TITLE, [replace(context.message, text=period.rest)])["title"]

@@ -10,6 +10,7 @@ from nightdesk.embedding.head import Head
 from nightdesk.embedding.wording import hashed_wording
 
 HEAD_PATH = Path(__file__).with_name("choice.npz")
+OTHER_LANGUAGES_HEAD = "errands"
 _WORDING_SLOTS = 16384
 _END_CHARACTERS = 120
 _OPENING_TOKENS = slice(1, 4)  # the tokenizer puts a mark of its own first
@@ -41,9 +42,13 @@ def likely_errands(encoder: Encoder | None, text: str) -> dict[str, float]:
     """Each errand's probability, likeliest first; "talk" is no errand. Empty if there is no embedding model."""
     if encoder is None:
         return {}
+    scores = encoder.in_other_language(OTHER_LANGUAGES_HEAD, two_ends(text)) or _scores(encoder, text)
+    labels, odds = list(scores), np.exp(np.array(list(scores.values())) - max(scores.values()))
+    return {labels[at]: float(odds[at] / odds.sum()) for at in np.argsort(-odds)}
+
+
+def _scores(encoder: Encoder, text: str) -> dict[str, float]:
     [(weights, biases)] = _head().layers
     row = features(encoder, text)
     used = np.flatnonzero(row)  # the whole product would start threads, which are slow on a busy machine
-    scores = (row[used] @ weights[used] + biases).astype(float)
-    odds = np.exp(scores - scores.max())
-    return {_head().labels[at]: float(odds[at] / odds.sum()) for at in np.argsort(-odds)}
+    return dict(zip(_head().labels, (row[used] @ weights[used] + biases).tolist(), strict=True))

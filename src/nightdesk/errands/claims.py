@@ -16,6 +16,7 @@ from nightdesk.embedding.wording import hashed_wording
 Kind = Literal["reminder", "list", "event", "memory", "file", "sent", "other"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 ANY = "claim"
+OTHER_LANGUAGES_HEAD = "claims"
 SENTENCE_HEAD_PATH = Path(__file__).with_name("claims.npz")
 TOKEN_HEAD_PATH = Path(__file__).with_name("claims_tokens.npz")
 
@@ -49,7 +50,10 @@ def claims_in(encoder: Encoder | None, reply: str) -> list[Claim]:
     claims = []
     for sentence in sentences:
         opening = _QUOTATION.sub("it", sentence[:_MAX_SENTENCE_CHARS])
-        if kind := kind_of(opening, encoder.tokens(opening)[0], *_heads()):
+        if odds := encoder.in_other_language(OTHER_LANGUAGES_HEAD, opening):
+            is_claim = odds[ANY] >= 0 and not sentence.endswith(("?", "？"))
+            claims += [Claim(sentence, max(KINDS, key=odds.__getitem__))] * is_claim
+        elif kind := kind_of(opening, encoder.tokens(opening)[0], *_heads()):
             claims.append(Claim(sentence, kind))
     return claims
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from nightdesk.models.protocol import Message, Model, Request, ToolCall, ToolSpec
 from nightdesk.privacy.labels import Labelled, derive, fixed
+from nightdesk.tools.other_languages import spoken_language
 from nightdesk.tools.tool import Context, NothingFits, text_spec
 
 
@@ -20,7 +21,8 @@ def fill(context: Context, model: Model | None, form: Form, parts: Sequence[Labe
     """The form's fields, as the model reads them from `parts`. It sees nothing else."""
     if model is None:
         raise NothingFits("That needs a language model.")
-    messages = [Message("system", fixed(form.instructions))]
+    advice = " Keep to the language of the message, and translate nothing." if spoken_language(context) else ""
+    messages = [Message("system", fixed(form.instructions + advice))]
     for number, (said, filled) in enumerate(form.examples.items()):
         call = ToolCall(f"example_{number}", form.spec.name, filled)
         messages += [Message("user", fixed(said)), Message("assistant", fixed(""), tool_calls=(call,))]

@@ -18,6 +18,7 @@ from nightdesk.privacy.labels import Labelled, derive, fixed
 from nightdesk.recall.search import Hit
 from nightdesk.recall.whole_notes import note_name
 from nightdesk.tools import past
+from nightdesk.tools.other_languages import time_words
 from nightdesk.tools.tool import Context, NothingFits
 
 NO_GUESSING = "Answer only from what you were told above. If it is not there, say that you have no record of it."
@@ -68,7 +69,7 @@ def show_reminders(context: Context, _: Model | None) -> Labelled:
 
 
 def show_calendar(context: Context, _: Model | None) -> Labelled:
-    named = find_period(context.message.text, context.change.clock.now(), "ahead")
+    named = find_period(time_words(context), context.change.clock.now(), "ahead")
     return use(context, "calendar", when=context.message.text if named else "")
 
 
@@ -90,7 +91,7 @@ def open_note(context: Context, _: Model | None) -> Labelled | Briefing:
 
 
 def what_happened(context: Context, _: Model | None) -> Labelled | Briefing:
-    if not (period := find_period(context.message.text, context.change.clock.now(), "back")):
+    if not (period := find_period(time_words(context), context.change.clock.now(), "back")):
         return Briefing(advice=NO_GUESSING)
     hits = past.said_in(context.desk.recall, period)
     hits = [hit for hit in hits if _tells_of_life(context, hit)] or hits if len(hits) <= 5 * _MOST_SHOWN else hits

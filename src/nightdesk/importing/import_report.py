@@ -14,6 +14,7 @@ class ImportReport:
     private: int = 0
     known: int = 0
     damaged: bool = False  # a list of conversations or jobs could not be read to its end
+    languages: list[str] = field(default_factory=list)  # empty where all could be read
     commit: str | None = None
 
     def skip(self, where: str, reason: str) -> None:

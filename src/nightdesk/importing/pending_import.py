@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from nightdesk.importing.import_report import ImportReport
 from nightdesk.importing.source import SourceFile
+from nightdesk.language.proposing import languages_of_many
 from nightdesk.privacy.classifier import Classifier, Verdict
 from nightdesk.store.encoding import NotText, decode, encode_like
 from nightdesk.store.files import read_bytes
@@ -18,6 +19,7 @@ from nightdesk.store.writing import Change
 
 NOTES = "memory/imported"
 _LONGEST_NAME = 250
+_SAMPLED = 50
 
 
 def slug(name: str, fallback: str) -> str:
@@ -34,6 +36,7 @@ class PendingImport:
         self._spool = spool
         self._seen = set(self.mind.read(IMPORT_DIGESTS).split())
         self._fresh: list[str] = []
+        self._unjudged = 0
         self._files: dict[str, Path] = {}
         self._replaced: set[str] = set()
         self._steps: list[Callable[[Change], object]] = []
@@ -52,8 +55,17 @@ class PendingImport:
 
     def mark(self, verdict: Verdict) -> bool | None:
         """A guess gets no mark: the text stays on this machine all the same, and is judged again at each use."""
+        self._unjudged += not verdict.sure
         self.report.private += verdict.private and verdict.sure
         return (verdict.private and not verdict.guessed) or None
+
+    def languages(self) -> list[str]:
+        """Those that much of the text is in. They are looked for only if the classifier met text that it cannot read."""
+        if not self._unjudged:
+            return []
+        notes = [spooled for path, spooled in self._files.items() if path.endswith(".md")]
+        texts = (note.read_text(encoding="utf-8", errors="replace") for note in notes[:: 1 + len(notes) // _SAMPLED])
+        return languages_of_many([line for text in texts for line in text.splitlines()])
 
     def text_of(self, file: SourceFile) -> str | None:
         try:

@@ -37,6 +37,7 @@ def import_path(mind: Mind, classifier: Classifier, given: Path, dry_run: bool =
         except BaseException:
             shutil.rmtree(spool)
             raise
+        report.languages = pending.languages()
         if not dry_run:
             report.commit = pending.save(f"Import from {report.source}")
         shutil.rmtree(spool)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from nightdesk.conversations.focus import Focus
 from nightdesk.desk import Desk
 from nightdesk.errors import UsageError
+from nightdesk.language.detection import languages_in
 from nightdesk.language.text import clip
 from nightdesk.models.fitting import fitted
 from nightdesk.models.protocol import Image, Message, Model, ToolSpec, estimate_tokens
@@ -15,6 +16,7 @@ from nightdesk.prompting.prefix import build_prefix
 from nightdesk.prompting.recollection import FEW_RECORDS, MANY_RECORDS, Recollection
 from nightdesk.recall.quoting import as_record
 from nightdesk.recall.search import Hit
+from nightdesk.store.settings.languages import NAMES
 
 REPLY_TOKENS = 1024
 # A long conversation is paid for again on every turn, however much the model could hold.
@@ -66,6 +68,14 @@ def _with_context(context_lines: Sequence[Labelled], message: Labelled) -> Label
     lines = [line for context_line in context_lines for line in context_line.text.splitlines() if line.strip()]
     text = "\n".join([*lines, "", message.text]) if lines else message.text
     return derive(text, *context_lines, message, origin=message.origin)
+
+
+def _language_to_answer_in(text: str, listed: tuple[str, ...]) -> list[Labelled]:
+    """With English all around a message, and records in any language, a small model has to be told."""
+    if not listed or not any(map(str.isalpha, text)):
+        return []
+    name = next((NAMES[code] for code in languages_in(text, listed)), "the language of the message")
+    return [fixed(f"Answer in {name}, unless asked for another language.")]
 
 
 def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolSpec], for_cloud: bool) -> Prompt:
@@ -138,6 +148,7 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
         *looked_up,
         *([_WITHHELD] if withheld else []),
         *([fixed(material.advice)] if material.advice else []),
+        *_language_to_answer_in(message.text, desk.mind.settings.other_languages),
     ]
     system = [*prefix, *([fixed("\nEarlier in this conversation:"), *summary] if summary else [])]
     messages = (

@@ -149,7 +149,7 @@ def _duplicate(editor: FactEditor, text: str, among: list[Entry]) -> Entry | Non
 
 def _is_told_by(new: Statement, old: Statement) -> bool:
     """Also "it has moved to Thursdays", of a fact that already says Thursday."""
-    if new.terms <= old.terms:
+    if new.terms <= old.terms or not (new.is_english and old.is_english):
         return repeats(new, old)
     return (
         says_it_all(old, new)
@@ -217,6 +217,7 @@ def _rewords(editor: FactEditor, text: str, old: Entry) -> bool:
     more = new.terms - before.terms
     return (
         before.terms < new.terms
+        and new.is_english
         and len(more) <= 2
         and not (more & names(text) or any(term[0].isdigit() for term in more) or new.ended)
         and negations(text) == negations(old.text)

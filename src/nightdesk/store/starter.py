@@ -11,6 +11,7 @@ from nightdesk.store.files import write_atomically
 from nightdesk.store.git import Git
 from nightdesk.store.lock import locked
 from nightdesk.store.mind import Mind
+from nightdesk.store.settings.languages import locale_name, proposal
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -59,6 +60,8 @@ def make_mind(root: Path) -> tuple[Mind, list[str]]:
         if added and not git.unfinished():
             git.commit(git.changed(added), "Start the mind", mind.clock.now())
         mind.commit_hand_edits()
+    if layout.SETTINGS in added and (advice := proposal([locale_name()], (), "This machine is set to")):
+        warn(advice)
     return mind, added
 
 

@@ -11,6 +11,7 @@ from nightdesk.models.fitting import fitted
 from nightdesk.models.protocol import Message, Model, Reply, Request, ToolCall, estimate_tokens
 from nightdesk.models.text_calls import UNREADABLE
 from nightdesk.privacy.labels import Labelled, fixed, kept_private
+from nightdesk.tools.other_languages import with_chosen_time, with_english_time
 from nightdesk.tools.tool import Context, NotApproved, Tool, WaitingCall, spelt
 
 _MOST_CALLS_A_STEP = 5
@@ -41,13 +42,13 @@ def _checked(tool: Tool, given: Mapping[str, Any]) -> dict[str, Any]:
 
 def call_tool(context: Context, tool: Tool, given: Mapping[str, Any]) -> Labelled:
     """Checks the arguments, gets any approval that is needed, and runs the tool. Raises what the tool raises."""
-    arguments = _checked(tool, given)
+    arguments = with_english_time(context, tool.spec.name, _checked(tool, given))
     context.listener.stop_token.check()
     try:
         if tool.effect != "reads" and context.needs_approval:
             words = tool.in_words(arguments) if tool.in_words else f"{tool.spec.description}\n{spelt(arguments)}"
             context.require_approval("do this after reading outside text", words)
-        result = tool.run(context, arguments)
+        result = tool.run(*with_chosen_time(context, arguments))
     except NotApproved as refusal:
         if refusal.waits_as:
             context.doings.waiting.append(WaitingCall(tool.spec.name, _as_text(context, arguments), refusal.waits_as))

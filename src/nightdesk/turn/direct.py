@@ -13,6 +13,7 @@ from nightdesk.language.text import clip
 from nightdesk.privacy.labels import derive
 from nightdesk.tools import calendar, desktop, list_requests, reminders
 from nightdesk.tools.memory import keep
+from nightdesk.tools.other_languages import spoken_language
 from nightdesk.tools.tool import Context
 from nightdesk.turn.event import Answer
 from nightdesk.turn.intake import Intake
@@ -67,13 +68,15 @@ def answer_by_pattern(context: Context, intake: Intake) -> Answer | None:
     if intake.is_logged and intake.typed != context.message.text:
         context.doings.notes.append("A password or key was masked in the log. To keep one, say: remember that ...")
     context.doings.notes += [f"Kept: {clip(attached.text, 160)}" for attached in intake.attached]
+    # These would read the digits of a time in another language, and miss the words around them.
+    reads_times = context.conversation.open_question or not spoken_language(context)
     patterns: tuple[Callable[[Context], str | None], ...] = (
         partial(_forget, intake=intake),
         lambda context: intake.switch and switch_in_chat(context, intake.switch),
         complete_waiting_call,
-        calendar.handle,
+        *([calendar.handle] if reads_times else []),
         list_requests.handle,
-        reminders.handle,
+        *([reminders.handle] if reads_times else []),
         partial(_remember, intake=intake),
         desktop.handle,
     )

@@ -44,6 +44,8 @@ def register(commands: Commands) -> None:
 
 def import_(call: Call) -> int:
     from nightdesk.importing.run import import_path
+    from nightdesk.notices import warn
+    from nightdesk.store.settings.languages import proposal
 
     report = import_path(call.mind, call.desk.classifier, Path(call.args.path), call.args.dry_run)
     skipped = [
@@ -59,6 +61,8 @@ def import_(call: Call) -> int:
     }
     data |= {"known": report.known, "skipped": skipped, "damaged": report.damaged, "commit": report.commit}
     call.emit(data, "\n".join(_told_import(report, call.args.dry_run)))
+    if advice := proposal(report.languages, call.mind.settings.other_languages, "Much of this is in"):
+        warn(advice)
     return int(report.damaged)
 
 

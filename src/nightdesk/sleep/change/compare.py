@@ -9,7 +9,7 @@ from nightdesk.language.dates import WEEKDAY
 from nightdesk.language.languages import ENGLISH
 from nightdesk.language.statements import names, statement_words, term_of, terms
 from nightdesk.language.text import plain
-from nightdesk.language.words import negations
+from nightdesk.language.words import bare_words, negations
 from nightdesk.memory.vocabulary import DIET
 from nightdesk.sleep.change import cues
 from nightdesk.sleep.change.figures import Figure, changes, figures_in, without_figures
@@ -52,6 +52,10 @@ class Statement:
     @cached_property
     def terms(self) -> frozenset[str]:
         return terms(self.text)
+
+    @cached_property
+    def is_english(self) -> bool:
+        return not self.head.other_language(self.text)
 
     @cached_property
     def subject(self) -> Subject:
@@ -136,6 +140,8 @@ def may_concern(new: Statement, old: Statement) -> bool:
 
 def repeats(new: Statement, old: Statement) -> bool:
     """All that `new` says, `old` says too."""
+    if not (new.is_english and old.is_english):
+        return bare_words(new.text) == bare_words(old.text)
     return (
         bool(new.terms)
         and bool(new.ended) <= bool(old.ended)
@@ -150,6 +156,8 @@ def repeats(new: Statement, old: Statement) -> bool:
 
 def rewords(new: Statement, old: Statement) -> bool:
     """The same liking, or the same of a name but for one word: "I work at Norvik", "I'm employed by Norvik"."""
+    if not (new.is_english and old.is_english):
+        return False
     if new.liking and new.liking == old.liking and new.subject == old.subject:
         return new.terms - _FEELING == old.terms - _FEELING and _shared_order(new, old)
     one_matter = new.slots & old.slots or (names_a_partner(new.text) and names_a_partner(old.text))
@@ -179,6 +187,8 @@ def compare(new: Statement, old: Statement, message: str = "") -> Relation:
     """`message` is all that the owner wrote around the new statement, where a cue may stand."""
     if repeats(new, old):
         return Relation.REPEATS
+    if not (new.is_english and old.is_english):
+        return _in_another_language(new, old)
     if cues.is_history(old.text) or cues.is_one_off(message or new.text):
         return Relation.APART
     if (by_figures := _by_figures(new, old, message)) is not None:
@@ -200,6 +210,12 @@ def compare(new: Statement, old: Statement, message: str = "") -> Relation:
             relation = Relation.UNSURE
     doubt = cues.is_not_yet(new.text) or cues.may_be_a_visit(new.text, message) or _holds_more(new, old)
     return Relation.UNSURE if relation is Relation.REPLACES and doubt else relation
+
+
+def _in_another_language(new: Statement, old: Statement) -> Relation:
+    """The cues of a change are English words, so here the most that is done is to ask."""
+    one_slot = new.prediction.slot and new.prediction.slot == old.prediction.slot
+    return Relation.UNSURE if one_slot or new.similarity(old) >= _ALL_BUT_THE_SAME else Relation.APART
 
 
 def on_one_matter(new: Statement, old: Statement) -> bool:

@@ -25,6 +25,8 @@ def outcome(new: Statement, old: Statement, message: str = "") -> Outcome:
     """Where the rest of the old fact cannot be saved, the owner is asked."""
     if repeats(new, old):
         return Outcome(Relation.REPEATS)
+    if not (new.is_english and old.is_english):
+        return Outcome(compare(new, old))
     parts = [statement(part, old.head) for part in parts_of(old.text)]
     if len(parts) == 1:
         return _of_one_thing(new, old, message)

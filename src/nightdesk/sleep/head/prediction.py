@@ -14,6 +14,7 @@ from nightdesk.sleep.head.kernel_machine import KernelMachine
 WEIGHTS = Path(__file__).with_name("weights.npz")
 LASTING, NAME, REMARK = "lasting", "is name", "is remark"
 TOPIC = "under "
+OTHER_LANGUAGES_HEAD = "facts"
 _STEEPNESS = 3
 # A slot has few examples against many, so its margins run low.
 _SLOT_FROM = -0.45
@@ -61,6 +62,9 @@ class Head:
         best = max((label for label in margins if label.startswith(TOPIC)), key=margins.__getitem__)
         return best.removeprefix(TOPIC) if margins[best] >= _TOPIC_FROM else None
 
+    def other_language(self, text: str) -> str | None:
+        return self.encoder.other_language(text)
+
     def vector(self, text: str) -> Vector:
         return _embed(text, self.encoder)
 
@@ -71,6 +75,8 @@ def as_introduction(words: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _margins(text: str, encoder: Encoder) -> dict[str, float]:
+    if odds := encoder.in_other_language(OTHER_LANGUAGES_HEAD, text):
+        return {NAME: -1.0, REMARK: -1.0} | {label: value / _STEEPNESS for label, value in odds.items()}
     return _machine().margins(meaning(text, encoder), wording(text))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 
+from nightdesk.language.languages import load
 from nightdesk.language.statements import names, terms
 from nightdesk.memory.vocabulary import GRIPE
 from nightdesk.sleep.change.compare import statement
@@ -15,6 +16,7 @@ from nightdesk.sleep.picking.asides import asides
 from nightdesk.sleep.picking.clauses import Clause, asks_to_keep_the_last, clauses, is_hearsay
 from nightdesk.sleep.picking.dates import absolute, last_day
 from nightdesk.sleep.picking.introductions import introductions
+from nightdesk.sleep.picking.other_languages import lasting, whole_sentences
 from nightdesk.sleep.picking.pronouns import standing_alone
 from nightdesk.sleep.picking.prose import own_sentences
 from nightdesk.sleep.picking.wording import without_chatter, written_out
@@ -54,7 +56,8 @@ class _Run:
 
 def picks(message: str, day: date, head: Head) -> list[Pick]:
     """All that score from DOUBT_FROM. Only those from KEEP_FROM are kept without further evidence."""
-    read = [introductions(sentence, head) for sentence in own_sentences(message)[:_MAX_CLAUSES]]
+    english, others = _by_language(message, head)
+    read = [introductions(sentence, head) for sentence in english]
     sentences = [rest for _, rest in read if rest]
     runs = _with_changes_whole(_runs(sentences, head), head)
     found = [(name, 1.0) for named, _ in read for name in named]
@@ -65,7 +68,21 @@ def picks(message: str, day: date, head: Head) -> list[Pick]:
         if not unknown and not any(terms(aside) <= terms(text) for text, worth in found if worth >= KEEP_FROM):
             found.append((aside, _score(aside, head)))
     dated = ((written_out(absolute(text, day)), worth) for text, worth in found if worth >= DOUBT_FROM)
-    return [Pick(text, worth, last_day(text, day)) for text, worth in dated]
+    return [Pick(text, worth, last_day(text, day)) for text, worth in dated] + others
+
+
+def _by_language(message: str, head: Head) -> tuple[list[str], list[Pick]]:
+    """The owner's own English sentences, and the picks among those in their other languages."""
+    own = own_sentences(message)[:_MAX_CLAUSES]
+    if not any(map(head.other_language, own)):
+        return own, []
+    english, others = [], []
+    for sentence in whole_sentences(own):
+        if not (code := head.other_language(sentence)):
+            english.append(sentence)
+        elif (score := lasting(sentence, load(code), head)) >= DOUBT_FROM:
+            others.append(Pick(sentence + "." * (sentence[-1] not in ".!。！"), score))
+    return english, others
 
 
 def worth_asking(message: str, head: Head) -> list[str]:
@@ -75,7 +92,7 @@ def worth_asking(message: str, head: Head) -> list[str]:
         parts = [clause.text for clause in clauses(sentence) if clause.states] + asides(sentence)
         return bool(introductions(sentence, head)[0]) or any(_score(part, head) >= ASK_FROM for part in parts)
 
-    return list(filter(may_hold_a_fact, own_sentences(message)[:_MAX_CLAUSES]))
+    return list(filter(may_hold_a_fact, _by_language(message, head)[0]))
 
 
 def _runs(sentences: list[str], head: Head) -> list[_Run]:
