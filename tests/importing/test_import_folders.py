@@ -82,7 +82,7 @@ def test_openclaw(run, desk, home, tmp_path, given):
     assert entries["**Shed:** painted it ochre"]["date"] == "2025-11-02"
     assert [entries[text]["origin"] for text in ("Where is the ladder?", "Behind the shed.")] == ["owner", "assistant"]
     assert entries["Keep an eye on the compost"]["headings"][-1] == "Paused: from OpenClaw"
-    assert "0130 00 #private" in (home / "MEMORY.md").read_text()
+    assert [(one["private"], one["guessed"]) for text, one in entries.items() if "0130 00" in text] == [(True, True)]
     history = desk.mind.git.run("log", "-p")
     assert not [word for word in ("herons", "REM Sleep", "omens", "never-copied", "Pronouns") if word in history]
     assert "dream output" in result.out

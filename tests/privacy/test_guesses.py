@@ -78,3 +78,11 @@ def test_a_label_passes_down_a_chain_and_round_a_circle(desk):
     assert [verdict.private for verdict in judged] == [True, True, True, False, False, True]
     assert [verdict.guessed for verdict in judged] == [False] * 5 + [True]
     assert [hit.text.private for hit in desk.recall.whole_note("memory/a.md")] == [one.private for one in judged]
+
+
+def test_a_late_mark_reaches_the_next_reply_of_an_open_conversation(run, home, local):
+    local.reply = lambda request: "Very well."
+    run("ask", SISTER)
+    edit(home / LOG, "Porto.", "Porto. #private")
+    run("ask", "Write a haiku about rain")
+    assert parse(LOG, (home / LOG).read_text()).entries[-1].marked

@@ -7,7 +7,7 @@ def test_a_fact_is_filed_with_its_source_and_a_second_run_changes_nothing(garden
     report = garden("2026-03-02", "I'm allergic to penicillin, by the way. What time is it in Lima?")
     (fact,) = facts()
     assert "allergic to penicillin" in fact.text and "Lima" not in fact.text
-    assert (fact.headings, fact.importance, fact.marked) == (("Health",), 5, True)
+    assert (fact.headings, fact.importance, fact.marked, "guess" in fact.meta) == (("Health",), 5, None, True)
     assert fact.sources[0].startswith("2026-03-02#") and report["commit"]
     assert run("garden", "--json").json["commit"] is None
 
