@@ -153,3 +153,19 @@ def test_receipts_in_a_log_are_not_recalled(desk, home):
         f"- 09:00 you: We need leeks\n- 09:00 {PROGRAM}: Added leeks to Shopping.\n- 09:01 you: Leeks for the soup\n"
     )
     assert sorted(hit.entry.line for hit in desk.recall.search("leeks") if "eeks" in hit.entry.text) == [1, 3]
+
+
+def test_an_open_index_takes_in_edits_as_a_fresh_one_would(desk, write, home):
+    def seen():
+        places = desk.recall.using(lambda open_: open_.table.entries(range(len(open_.table))))
+        return [(entry.place, entry.text) for entry in places.values()]
+
+    chance = random.Random(3)
+    for step in range(25):
+        for name in chance.sample("abcdef", chance.randint(1, 3)):
+            write(f"memory/{name}.md", [f"Line {step} {n}" for n in range(chance.randint(0, 3))])
+            if chance.random() < 0.3:
+                (home / f"memory/{name}.md").unlink()
+        notes = [desk.mind.document(path) for path in desk.mind.markdown_files("memory")]
+        written = [(entry.place, entry.text) for note in notes for entry in note.entries]
+        assert [line for line in seen() if line[0].startswith("memory/")] == written

@@ -78,8 +78,7 @@ class Strength:
 
     def refresh(self) -> None:
         """Picks up what other processes have counted."""
-        stamps = (stamp(self._mind.root / USAGE_PATH), stamp(self._mind.state_dir / f"{STATE}.json"))
-        if stamps != self._stamps:
+        if (stamps := self._stamps_now()) != self._stamps:
             self._known, self._stamps = self._with(self._mind.state.read(STATE, {})), stamps
         self._fresh_until = time.monotonic() + 1
 
@@ -129,6 +128,9 @@ class Strength:
         change.edit(USAGE_PATH, merged)
         change.after(drop_saved)
 
+    def _stamps_now(self) -> tuple[object, object]:
+        return stamp(self._mind.root / USAGE_PATH), stamp(self._mind.state_dir / f"{STATE}.json")
+
     def _with(self, pending: dict[str, Any]) -> dict[str, Usage]:
         return _overlaid(_parsed(self._mind.read(USAGE_PATH)), pending)
 
@@ -136,12 +138,14 @@ class Strength:
         unique = set(refs)
         if not unique:
             return
-        with self._mind.state.edit(STATE, dict[str, Any]()) as pending:
-            known = self._with(pending)
-            for ref in unique:
-                known[ref] = step(known.get(ref, _UNUSED))
-                pending[ref] = list(astuple(known[ref]))
-        self._known = known
+        with self._mind.state.lock(STATE):
+            saved = self._stamps_now()[0]
+            self.refresh()
+            stepped = {ref: step(self._known.get(ref, _UNUSED)) for ref in unique}
+            pending = self._mind.state.read(STATE, {}) | {ref: astuple(usage) for ref, usage in stepped.items()}
+            self._mind.state.write(STATE, pending)
+            # Years of counts need not be read again for our own write.
+            self._known, self._stamps = self._known | stepped, (saved, self._stamps_now()[1])
 
 
 _UNUSED = Usage()

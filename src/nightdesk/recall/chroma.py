@@ -55,7 +55,7 @@ class Chroma:
         return self._client
 
     def nearest(self, vector: Vector, text: str, count: int) -> list[int] | None:
-        """Entry ids. None if Chroma cannot be asked just now; the caller then scans everything itself."""
+        """Entry ids, the nearest first. None if Chroma cannot be asked just now; the caller then scans everything itself."""
         state, client = self._state(), self._client
         if state == self._failed:
             return None

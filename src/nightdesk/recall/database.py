@@ -117,6 +117,7 @@ class Database:
         self._connection = sqlite3.connect(self._path, timeout=120, isolation_level=None, check_same_thread=False)
         self.execute, self.executemany = self._connection.execute, self._connection.executemany
         self.execute("PRAGMA synchronous = NORMAL")
+        self.execute("PRAGMA cache_size = -32000")  # in KiB; it holds the indexes of 100,000 entries
 
     def _create(self, signature: str) -> None:
         self.close()

@@ -71,7 +71,7 @@ class Index:
         found, known = self._stamps.now(), self.table.stamps
         if found == known:
             return
-        changed = {path for path, _ in found.items() ^ known.items()}
+        changed = {path for path, stamp in found.items() if stamp != known.get(path)} | (known.keys() - found.keys())
         documents = {path for path in changed & found.keys() if is_source(path) and not has_suffix(path, MARKDOWN)}
         unread = indexing.update_documents(self._mind, self.database, documents, None if patient else _READING_SECONDS)
         rest = changed - documents

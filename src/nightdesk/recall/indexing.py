@@ -87,7 +87,13 @@ def retry_documents(database: Database) -> None:
     troubled = database.column("SELECT path FROM files WHERE problems != '[]'")
     with database.writing():
         for name in (name for name in troubled if is_source(os.fsdecode(name))):
-            database.execute("UPDATE files SET stamp = NULL WHERE path = ?", (name,))
+            _restamp(database, name, None)
+
+
+def _restamp(database: Database, name: bytes, stamp: int | None) -> None:
+    """The count tells readers to fetch the stamps again, since the file's row is not a new one."""
+    database.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, name))
+    database.put("restamped", (database.get("restamped") or 0) + 1)
 
 
 def _document(mind: Mind, path: str) -> Document:
@@ -124,7 +130,7 @@ def _store(database: Database, document: Document, stamp: int | None) -> list[in
     digest = _digest(f"{document.header}{document.private}{problems}{document.entries[:1]}{content}")
     if digest == old_digest:
         if stamp != old_stamp:
-            database.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, name))
+            _restamp(database, name, stamp)
         return []
     if not document.entries and not is_source(document.path):
         for problem in document.problems:

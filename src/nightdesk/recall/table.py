@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 
 import numpy as np
@@ -32,8 +32,11 @@ class Table:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._version: tuple[int, int] | None = None
-        self._files: dict[bytes, bytes] = {}
-        self._serial = 0
+        self._paths: list[bytes] = []
+        self._records = b""  # the rows of all the files, in the order of their paths
+        self._file_ends = np.zeros(0, np.intp)
+        self._serial, self._restamped = 0, None
+        self._admits: tuple[str, dict[bytes, bool]] = ("", {})
         self.stamps: dict[str, int | None] = {}
         self._arrange()
 
@@ -41,26 +44,42 @@ class Table:
         """Takes in what this process or another has written since the last look."""
         if (version := self._database.version) == self._version:
             return
-        with self._database.reading():
-            stamps = dict(self._database.execute("SELECT path, stamp FROM files INDEXED BY file_stamps"))
-            sql = "SELECT serial, path, rows FROM files WHERE serial > ?"
+        with self._database.reading(), decoding():
+            sql = "SELECT serial, path, stamp, rows FROM files WHERE serial > ?"
             newer = self._database.execute(sql, (self._serial,)).fetchall()
-        gone = self._files.keys() - stamps.keys()
-        for path in gone:
-            del self._files[path]
-        with decoding():
-            for serial, path, rows in newer:
-                self._files[path], self._serial = rows, max(serial, self._serial)
-            if newer or gone:
+            stamps = self.stamps | {os.fsdecode(path): stamp for _, path, stamp, _ in newer}
+            files = {path: rows for _, path, _, rows in newer}
+            restamped = self._database.get("restamped")
+            if restamped != self._restamped or self._database.value("SELECT count(*) FROM files") != len(stamps):
+                present = dict(self._database.execute("SELECT path, stamp FROM files INDEXED BY file_stamps"))
+                files |= dict.fromkeys(set(self._paths) - present.keys())
+                stamps = dict(zip(_decoded(present), present.values(), strict=True))
+            if files:
+                self._replace(files)
                 self._arrange()
-            self.stamps, self._version = dict(zip(_decoded(stamps), stamps.values(), strict=True)), version
+        self._serial = max((serial for serial, *_ in newer), default=self._serial)
+        self.stamps, self._restamped, self._version = stamps, restamped, version
+
+    def _replace(self, files: Mapping[bytes, bytes | None]) -> None:
+        """Splices in these files' rows, so that an append costs little however many files there are. None removes one."""
+        old, starts = memoryview(self._records), np.append(0, self._file_ends)
+        paths, counts, parts, done = list[bytes](), list[int](), list[bytes | memoryview](), 0
+        old_counts = np.diff(starts).tolist()
+        for path, rows in [*sorted(files.items()), (None, None)]:
+            at = len(self._paths) if path is None else bisect_left(self._paths, path)
+            paths += self._paths[done:at]
+            counts += old_counts[done:at]
+            parts.append(old[starts[done] * ROW.itemsize : starts[at] * ROW.itemsize])
+            done = at + (self._paths[at : at + 1] == [path])
+            if path is not None and rows is not None:
+                paths.append(path)
+                counts.append(len(rows) // ROW.itemsize)
+                parts.append(rows)
+        self._paths, self._records, self._file_ends = paths, b"".join(parts), np.cumsum(counts, dtype=np.intp)
 
     def _arrange(self) -> None:
-        self._paths = sorted(self._files)
         self._entries: dict[int, Entry] = {}
-        blobs = [self._files[path] for path in self._paths]
-        self.rows = rows_in(b"".join(blobs), self._database)
-        self._file_ends = np.cumsum([len(blob) // ROW.itemsize for blob in blobs], dtype=np.intp)
+        self.rows = rows_in(self._records, self._database)
         self.ids, self.flags, self.days = (self.rows[name].copy() for name in ("id", "flags", "day"))
         self._positions = np.full(self.ids.max(initial=0) + 2, -1, np.intp)
         self._positions[self.ids] = np.arange(len(self.ids))
@@ -158,14 +177,21 @@ class Table:
                 self.days <= (filters.until or date.max).toordinal()
             )
         if filters.path:
-            files = np.array([filters.admits_path(os.fsdecode(path)) for path in self._paths], bool)
-            passing &= np.repeat(files, np.diff(self._file_ends, prepend=0))
+            passing &= np.repeat(self._admitted_files(filters), np.diff(self._file_ends, prepend=0))
         if filters.category:
             fitting = [
                 at for at, entry in self.categories(passing).items() if filters.admits_category(category_of(entry))
             ]
             passing &= np.isin(self.rows["category"], self.rows["category"][fitting])
         return passing
+
+    def _admitted_files(self, filters: Filters) -> Marks:
+        """The answers for the latest path filter are kept."""
+        if self._admits[0] != filters.path:
+            self._admits = (filters.path, {})
+        known = self._admits[1]
+        known |= {path: filters.admits_path(os.fsdecode(path)) for path in self._paths if path not in known}
+        return np.array([known[path] for path in self._paths], bool)
 
     def places(self, positions: Positions) -> list[str]:
         lines = self.rows["line"][positions].tolist()

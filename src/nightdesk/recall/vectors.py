@@ -63,7 +63,7 @@ class Vectors:
     def nearest(self, vector: Vector, text: str, count: int, allowed: Marks) -> Positions:
         """Candidates only: a large mind's search is approximate, so the caller scores them exactly."""
         self._load(mark := self._chroma.serves(len(self._table)))
-        promoted = self._promoted(vector, text, count + count // 2, allowed) if mark else np.zeros(0, np.intp)
+        promoted = self._promoted(vector, text, count, allowed) if mark else np.zeros(0, np.intp)
         hot = self._table.positions(self._ids)
         if len(hot):
             usable = np.flatnonzero((hot >= 0) & allowed[hot])
@@ -72,11 +72,11 @@ class Vectors:
 
     def _promoted(self, vector: Vector, text: str, count: int, allowed: Marks) -> Positions:
         wide = np.count_nonzero(allowed) >= _LEAST_SHARE_FOR_CHROMA * len(allowed)
-        if wide and (ids := self._chroma.nearest(vector, text, count)) is not None:
+        if wide and (ids := self._chroma.nearest(vector, text, count + count // 2)) is not None:
             found = self._table.positions(ids)
             found = found[(found >= 0) & allowed[found]]
             if 2 * len(found) >= len(ids):  # or else the nearest are mostly what was left out
-                return found
+                return found[:count]
         among = np.flatnonzero(allowed)
         return among[best(self._rough.cosines(self._table.ids[among], vector), count)]
 
