@@ -28,7 +28,7 @@ def _clock(found: re.Match[str] | None) -> str | None:
     return f"{int(found[1]):02}:{found[2]}" if found else None
 
 
-def _bullet_source(lines: list[str]) -> str:
+def _bullet_source(lines: tuple[str, ...]) -> str:
     marker = BULLET.match(lines[0])
     assert marker
     depth = indent(lines[0]) + 2
@@ -46,8 +46,11 @@ def _row_text(header: str, row: str) -> str:
     return "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(names, cells, strict=False) if cell)
 
 
-def _entry(path: str, lines: list[str], block: Block, section: Section, day: date | None) -> Entry:
-    own = lines[block.start : block.stop]
+@lru_cache(maxsize=1000)  # a day's log is read again after each line that is added
+def _entry(
+    path: str, own: tuple[str, ...], block: Block, headings: tuple[str, ...], inherited: bool | None, day: date | None
+) -> Entry:
+    """`own` is the block's lines, and `inherited` is the mark of its section."""
     source, meta = split_comments(_bullet_source(own) if block.kind == "bullet" else "\n".join(own))
     meta = in_full(path, meta)
     text, marked = split_marks(source)
@@ -63,19 +66,19 @@ def _entry(path: str, lines: list[str], block: Block, section: Section, day: dat
         speaker, text = ASSISTANT if role[1].lower() == "assistant" else OWNER, text[role.end() :]
     else:
         time, text = _clock(_OPENING_TIME.match(text)), unescape(unescape_time(text))
-    above = " ".join(reversed(section.headings))
+    above = " ".join(reversed(headings))
     return Entry(
         path,
         block.start + 1,
         block.stop,
         text.strip(),
         block.kind,
-        section.headings,
+        headings,
         meta,
         speaker,
         time or _clock(_ANY_TIME.search(above)),
         day_in(meta.get("since", "")) or day or day_in(above),
-        section.marked if marked is None else marked,
+        inherited if marked is None else marked,
     )
 
 
@@ -115,8 +118,10 @@ def _parse(path: str, text: str) -> Document:
             if lines[block.start].startswith("<"):
                 advice = "git left conflict markers. Both sides are read; run `sync`, or remove the markers by hand."
                 problems.append(Problem(path, block.start + 1, advice))
-        elif (entry := _entry(path, lines, block, open_sections[-1], day)).text:
-            entries.append(replace(entry, marked=True) if front.private else entry)
+        else:
+            own, section = tuple(lines[block.start : block.stop]), open_sections[-1]
+            if (entry := _entry(path, own, block, section.headings, section.marked, day)).text:
+                entries.append(replace(entry, marked=True) if front.private else entry)
     body = "\n".join(lines[front.length :])
     private = front.private or reach.whole_note
     return Document(path, front.values, body, tuple(entries), tuple(sections), tuple(problems), private)
