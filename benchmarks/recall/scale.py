@@ -84,7 +84,8 @@ def measure(desk, questions):
     yield "entries", desk.recall.count()
     command = [sys.executable, "-m", "nightdesk", "--home", desk.mind.root, "search"]
     yield "cold search, s", cold_seconds(command, questions[:3])
-    search("warming up")
+    for _ in range(5):  # by then it has started to watch the files, and has opened Chroma
+        search("warming up")
     yield "warm search, ms", milliseconds(search, questions)
     for name, filters in FILTERS.items():
         yield (
@@ -117,7 +118,9 @@ def main():
         if args.stand_in:
             stand_in_vectors(desk)
         desk.recall.index()
-        for question in questions:  # a mind kept from an earlier privacy classifier judges its hits once more
+        for question in (
+            () if args.stand_in else questions
+        ):  # a mind kept from an earlier privacy classifier judges its hits once more
             desk.recall.search(question)
         desk.close()
         subprocess.run([sys.executable, __file__, args.locomo, "--timed", "--keep", desk.mind.root], check=True)

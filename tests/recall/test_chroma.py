@@ -9,7 +9,7 @@ from pathlib import Path
 import chromadb
 import pytest
 
-from nightdesk.recall import chroma_client
+from nightdesk.recall import chroma_client, vectors
 
 CANOE = "who borrowed the canoe?"  # shares no word with its answer
 
@@ -18,6 +18,7 @@ CANOE = "who borrowed the canoe?"  # shares no word with its answer
 def answers(monkeypatch, write, diary):
     """The number of ids in each of Chroma's answers."""
     write("nightdesk.yaml", "recall:\n  chroma_from: 1\n")
+    monkeypatch.setattr(vectors, "_SCANS_BEFORE_CHROMA", 0)
     nearest, answers = chroma_client.Client.nearest, []
 
     def counted(*args):
@@ -106,6 +107,13 @@ def test_a_wide_filter_that_leaves_out_all_the_nearest_still_finds_by_meaning(ru
     write("memory/2026-02-01.md", [f"Who borrowed canoe number {n}" for n in range(20)])
     run("index")
     assert "kayak" in found(CANOE, "--until", "2026-01-31")[0] and answers
+
+
+def test_the_first_searches_of_a_process_scan_and_find_the_same(desk, answers, monkeypatch):
+    monkeypatch.setattr(vectors, "_SCANS_BEFORE_CHROMA", 1)
+    desk.recall.index()
+    scanned = desk.recall.search(CANOE)
+    assert not answers and desk.recall.search(CANOE) == scanned and answers == [60]
 
 
 def test_an_open_reader_sees_what_another_process_promotes(desk, write, answers):

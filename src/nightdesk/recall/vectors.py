@@ -13,6 +13,8 @@ from nightdesk.recall.table import Marks, Positions, Table
 
 _READ_AT_ONCE = 2000
 _LEAST_SHARE_FOR_CHROMA = 0.6
+# Loading Chroma takes longer than scanning for the few searches of a command that then exits.
+_SCANS_BEFORE_CHROMA = 3
 
 
 def best(scores: Vector, count: int) -> Positions:
@@ -23,7 +25,7 @@ def best(scores: Vector, count: int) -> Positions:
 class Vectors:
     def __init__(self, database: Database, table: Table, chroma: Chroma) -> None:
         self._database, self._table, self._chroma = database, table, chroma
-        self._rough = RoughVectors(database)
+        self._rough, self._wide_searches = RoughVectors(database), 0
         self._start_from(-1)
 
     def _start_from(self, mark: int) -> None:
@@ -72,7 +74,12 @@ class Vectors:
 
     def _promoted(self, vector: Vector, text: str, count: int, allowed: Marks) -> Positions:
         wide = np.count_nonzero(allowed) >= _LEAST_SHARE_FOR_CHROMA * len(allowed)
-        if wide and (ids := self._chroma.nearest(vector, text, count + count // 2)) is not None:
+        self._wide_searches += int(wide)
+        if (
+            wide
+            and self._wide_searches > _SCANS_BEFORE_CHROMA
+            and (ids := self._chroma.nearest(vector, text, count + count // 2)) is not None
+        ):
             found = self._table.positions(ids)
             found = found[(found >= 0) & allowed[found]]
             if 2 * len(found) >= len(ids):  # or else the nearest are mostly what was left out
