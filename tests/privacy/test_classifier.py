@@ -26,6 +26,27 @@ def test_messages_that_it_was_not_trained_on(run, name, least, most):
     assert all(answer["reasons"] for answer in answers if answer["private"])
 
 
+@pytest.mark.parametrize(
+    ("name", "least", "most"),
+    [("private-pasted", 0.9, 1), ("harmless-pasted", 0, 0.36), ("foreign", 0.92, 1), ("short-english", 0, 0.08)],
+)
+def test_documents_and_scraps_that_it_was_not_trained_on(desk, name, least, most):
+    texts = (HELD_OUT / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    held = [desk.classifier.judge(text.replace("\\n", "\n")).private for text in texts]
+    assert least <= sum(held) / len(held) <= most
+
+
+@pytest.mark.parametrize(
+    "text", ["My name is Ottilie", "I live in Tromsø", "Our terrier is called Moss", "Lent the hedge trimmer to Aled"]
+)
+def test_plain_facts_are_harmless(desk, text):
+    assert not desk.classifier.judge(text).private
+
+
+def test_a_sentence_in_another_language_does_not_hide_in_english(desk):
+    assert desk.classifier.judge(f"{GARDEN * 10}Nachbar Huber wurde gestern abgeholt. {GARDEN}").private
+
+
 def test_it_says_why(run):
     assert run("classify", "I start chemotherapy in May").out == "private: reads as being about someone's health\n"
     assert run("classify", "This bug gives me a headache").out == "not private\n"
@@ -121,7 +142,7 @@ def test_a_correction_sticks_and_reaches_what_was_made_from_the_text(run, home, 
 
     run("classify", text, "--public")
     assert not run("classify", text.upper(), "--json").json["private"]
-    assert [entry.marked for entry in desk.mind.document("memory/a.md").entries] == [False, True, None]
+    assert [entry.marked for entry in desk.mind.document("memory/a.md").entries] == [False, None, None]
 
 
 def test_a_public_correction_covers_only_that_wording_and_stores_no_secret(run):

@@ -10,43 +10,57 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from nightdesk.embedding.encoder import encoder
 from nightdesk.embedding.head import Head
-from nightdesk.privacy.disclosure import LANDMARKS, PRIVATE, WEIGHTS
-from nightdesk.privacy.disclosure import read as reading
-from nightdesk.privacy.features import Chart, Landmarks, wording
+from nightdesk.privacy.disclosure import LANDMARKS, PRIVATE, WEIGHTS, pieces_of, read
+from nightdesk.privacy.features import FALLOFF, Chart, Landmarks, wording
 
 HERE = Path(__file__).parent
 HARMLESS = "harmless"
-# The line is put where cross-validation shows this share of false alarms. A third of the harmless examples are
-# written to look private, so everyday text has fewer.
-FALSE_ALARMS = 0.12
-PADDED_SHARE = 0.3
+PASTED = "-pasted"
+# The line is put where cross-validation catches this share of the private examples.
+CAUGHT = 0.955
+FOLDS = 5
+PADDED_SHARE = 0.2
 AXES = 192
 EMPHASIS = 0.7
 
 
-def read(folder):
-    return [
-        (line, file.stem.partition("-")[0])
-        for file in sorted((HERE / folder).glob("*.txt"))
-        for line in file.read_text(encoding="utf-8").splitlines()
-    ]
+def lines(file):
+    """One example to a line, in which a backslash and an n stand for a line break."""
+    return [line.replace("\\n", "\n") for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def examples_in(folder):
+    """Each text, with the name of its file."""
+    return [(text, file.stem) for file in sorted((HERE / folder).glob("*.txt")) for text in lines(file)]
+
+
+def kind_of(name):
+    return name.partition("-")[0]
 
 
 def with_padding(examples):
-    """Text, label and fold. Some examples come again beside a harmless one of their fold, as in real messages."""
+    """Text, file and fold. Some examples come again beside a harmless one of their fold, as in real messages."""
     chance, rows, padded = random.Random(0), [], []
-    folds = StratifiedKFold(10, shuffle=True, random_state=0).split(examples, [kind for _, kind in examples])
+    folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(examples, [name for _, name in examples])
     for fold, (_, members) in enumerate(folds):
         own = [examples[n] for n in members]
-        fillers = [text for text, kind in own if kind == HARMLESS]
-        rows += [(text, kind, fold) for text, kind in own]
-        for text, kind in chance.sample(own, int(len(own) * PADDED_SHARE)):
-            padded.append((" ".join(chance.sample([text, chance.choice(fillers)], 2)), kind, fold))
+        fillers = [text for text, name in own if kind_of(name) == HARMLESS and not name.endswith(PASTED)]
+        rows += [(text, name, fold) for text, name in own]
+        for text, name in chance.sample(own, int(len(own) * PADDED_SHARE)):
+            padded.append((" ".join(chance.sample([text, chance.choice(fillers)], 2)), name, fold))
+        for text, name in own:
+            if name.endswith(PASTED):
+                padded.append((text.lower(), name, fold))
+                if kind_of(name) == HARMLESS:
+                    # Long text is also read by the sentence, and every sentence of a harmless one is harmless.
+                    sentences = list(pieces_of(text))
+                    padded += [(piece, name, fold) for piece in chance.sample(sentences, min(len(sentences), 3))]
     return rows + padded
 
 
@@ -64,27 +78,29 @@ def cross_validated(kernel, private, folds):
     margins = np.zeros(len(private))
     for fold in set(folds):
         seen = folds != fold
-        margins[~seen] = fit(kernel[seen][:, seen], private[seen]).decision_function(kernel[~seen][:, seen])
+        machine = fit(kernel[np.ix_(seen, seen)], private[seen])
+        margins[~seen] = machine.decision_function(kernel[np.ix_(~seen, seen)])
     return margins
 
 
 def main():
-    model, examples = encoder(), read("examples")
-    texts, kinds, folds = map(np.array, zip(*with_padding(examples), strict=True))
+    model, examples = encoder(), examples_in("examples")
+    texts, names, folds = zip(*with_padding(examples), strict=True)
+    kinds, names, folds = np.array([kind_of(name) for name in names]), np.array(names), np.array(folds)
     private, bare = kinds != HARMLESS, np.arange(len(texts)) < len(examples)
-    vectors = np.array([model.embed(text) for text in texts.tolist()])
+    vectors = np.array([model.embed(text) for text in texts])
     chart = chart_of(vectors[bare])
     points = np.array([chart.point(text, vector) for text, vector in zip(texts, vectors, strict=True)])
     words = csr_array(np.array([wording(text) for text in texts]))
-    everywhere = Landmarks(chart, points)
-    nearness = np.array([everywhere.nearness(place) for place in points])
+    nearness = rbf_kernel(points, gamma=FALLOFF)
     kernel = nearness + (words @ words.T).toarray()
 
     margins = cross_validated(kernel, private, folds)
-    line = np.quantile(margins[bare & ~private], 1 - FALSE_ALARMS)
+    line = np.quantile(margins[bare & private], 1 - CAUGHT)
     slope = LogisticRegression().fit(margins[:, None], private).coef_[0, 0]
-    print(f"{len(examples)} examples, {np.sum(private & bare)} of them private")
-    print(f"cross-validation: caught {np.mean(margins[bare & private] >= line):.3f} at {FALSE_ALARMS} false alarms")
+    print(f"{len(examples)} examples, {np.sum(private & bare)} of them private. Flagged in cross-validation:")
+    for name in (HARMLESS, *sorted(set(names.tolist()))):
+        print(f"  {name}: {np.mean(margins[bare & ((names == name) | (kinds == name))] >= line):.3f}")
 
     machine = fit(kernel, private)
     support, pulls = machine.support_, machine.dual_coef_[0]
@@ -98,9 +114,9 @@ def main():
     Head([PRIVATE, *subjects], [(weights, biases)]).save(WEIGHTS)
     Landmarks(chart, points[support]).save(LANDMARKS)
 
-    for kind in (PRIVATE, HARMLESS):
-        flagged = [reading(text, model).subject is not None for text, label in read("held-out") if label == kind]
-        print(f"held-out, {kind}: {sum(flagged)} of {len(flagged)} flagged")
+    for name in (PRIVATE, HARMLESS, f"{PRIVATE}{PASTED}", f"{HARMLESS}{PASTED}"):
+        flagged = [read(text, model).subject is not None for text in lines(HERE / f"held-out/{name}.txt")]
+        print(f"held-out, {name}: {sum(flagged)} of {len(flagged)} flagged")
 
 
 if __name__ == "__main__":

@@ -87,6 +87,10 @@ class Encoder:
         """The code of that language."""
         return None
 
+    def knows(self, word: str) -> bool:
+        """Whether the word, in lower case, is a single token. For the default model, common English words are."""
+        return self._tokenizer.token_to_id(word.lower()) is not None
+
     def pieces(self, text: str) -> list[str]:
         """The whole text, in overlapping pieces that each fit the model."""
         offsets = self._tokenizer.encode(text, add_special_tokens=False).offsets

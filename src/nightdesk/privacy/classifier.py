@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING
 from nightdesk.embedding import LoadEncoder
 from nightdesk.language.detection import language_of
 from nightdesk.language.languages import ENGLISH
-from nightdesk.privacy import corrections, paths
-from nightdesk.privacy.labels import Labelled, Origin, origin_of
+from nightdesk.privacy import corrections, inheritance, paths
+from nightdesk.privacy.labels import OWN_WORDS, Labelled, Origin, derive, kept_private, origin_of, with_labels
 from nightdesk.privacy.patterns import certain_reasons, pattern_reasons, plain
+from nightdesk.privacy.secrets import find_secrets
 from nightdesk.privacy.terms import holds_a_term
 from nightdesk.store.documents import parse
 from nightdesk.store.files import stamp
@@ -26,6 +27,7 @@ from nightdesk.store.starter import starter_files
 
 if TYPE_CHECKING:
     from nightdesk.embedding.encoder import Encoder, Vector
+    from nightdesk.privacy.inheritance import FindSources, Judged
 
 MAX_CHARACTERS = 200_000
 _CLOSE_IN_MEANING = 0.85
@@ -46,6 +48,8 @@ _WHAT_DECIDES = (
     "disclosure.npz",
     "disclosure.py",
     "features.py",
+    "foreign.npz",
+    "foreign.py",
     "numbers.py",
     "paths.py",
     "patterns.py",
@@ -66,6 +70,9 @@ class Verdict:
     def guessed(self) -> bool:
         return self.private and not self.by_owner
 
+    def on(self, text: str, origin: Origin, sources: Sequence[str] = (), rests_on: Sequence[str] = ()) -> Labelled:
+        return Labelled(text, self.private, origin, tuple(sources), self.guessed, tuple(rests_on) * self.guessed)
+
 
 _HARMLESS = Verdict(False)
 _LABELS = {True: "private", False: "public"}
@@ -77,8 +84,8 @@ _FOREIGN = Verdict(True, ("not in English, so it cannot be judged",), sure=False
 
 
 class Classifier:
-    def __init__(self, mind: Mind, load_encoder: LoadEncoder) -> None:
-        self._mind, self._load_encoder = mind, load_encoder
+    def __init__(self, mind: Mind, load_encoder: LoadEncoder, find_sources: FindSources) -> None:
+        self._mind, self._load_encoder, self._find_sources = mind, load_encoder, find_sources
         self._is_private_heading = lru_cache(1024)(partial(_is_private_heading, load_encoder))
         self._corrections_stamp: object = None
         self._known_corrections: dict[str, bool] = {}
@@ -104,6 +111,13 @@ class Classifier:
         return _MARKED[False] if released else self.judge(text)
 
     def judge_entry(self, entry: Entry, vector: Vector | None = None) -> Verdict:
+        """The one verdict on an entry: on its own words and place, and on all that it was made from."""
+        return self.with_sources([(entry, self.judge_alone(entry, vector))], self._find_sources)[0]
+
+    def with_sources(self, judged: Sequence[Judged], find: FindSources) -> list[Verdict]:
+        return inheritance.inherit(judged, find, self._reads_private)
+
+    def judge_alone(self, entry: Entry, vector: Vector | None = None) -> Verdict:
         if entry.marked is not None:
             return _MARKED[entry.marked]
         if self.is_private_path(entry.path):
@@ -123,11 +137,32 @@ class Classifier:
 
     def label(self, text: str, origin: Origin, sources: Sequence[str] = ()) -> Labelled:
         verdict = self.judge_message(text) if origin is Origin.OWNER else self.judge(text)
-        return Labelled(text, verdict.private, origin, tuple(sources))
+        return verdict.on(text, origin, sources)
 
     def label_entry(self, entry: Entry) -> Labelled:
-        verdict = self.judge_entry(entry)
-        return Labelled(entry.text, verdict.private, origin_of(entry), (entry.ref,), verdict.guessed)
+        return self.judge_entry(entry).on(entry.text, origin_of(entry), [entry.ref], [entry.ref])
+
+    def label_to_keep(self, text: str, origin: Origin) -> Labelled:
+        """For text that is stored as it is. What could not be judged is left bare, and is judged at each use."""
+        verdict = self.judge(text)
+        label = (verdict if verdict.sure else _HARMLESS).on(text, origin, rests_on=[OWN_WORDS])
+        return kept_private(label, label.private and find_secrets(text))
+
+    def label_fact(self, fact: str, *said: Labelled) -> Labelled:
+        """For a fact in the owner's words. A guess about another sentence of what was said does not reach it."""
+
+        def is_spared(part: Labelled) -> bool:
+            traceable = part.guessed and part.origin is Origin.OWNER
+            return traceable and inheritance.stands_apart(fact, part.text, self._reads_private)
+
+        parts = (replace(part, private=False) if is_spared(part) else part for part in said)
+        return with_labels(derive(fact, *parts, origin=Origin.OWNER), self.label_to_keep(fact, Origin.OWNER))
+
+    def label_again(self, text: Labelled) -> Labelled:
+        """For text that has waited outside the files: one of its sources may have been marked meanwhile."""
+        entry = Entry("", 0, 0, text.text, meta={"from": ",".join(text.sources), "origin": text.origin.value})
+        verdict = self.with_sources([(entry, _HARMLESS)], self._find_sources)[0]
+        return with_labels(text, verdict.on("", text.origin, rests_on=text.sources))
 
     def certain(self, text: str) -> list[str]:
         """Reasons that need no model and no context: the gate's last look at a whole payload."""
@@ -144,6 +179,9 @@ class Classifier:
         inputs = (_program_digest(), self._mind.settings.privacy, sorted(self._corrections().items()))
         return hashlib.blake2s(repr(inputs).encode(), digest_size=8).hexdigest()
 
+    def _reads_private(self, text: str) -> bool:
+        return self.judge(text).private
+
     def _term_reasons(self, text: str) -> list[str]:
         terms = self._mind.settings.privacy.terms
         return ["holds one of your private terms"] if holds_a_term(terms, text) else []
@@ -157,16 +195,19 @@ class Classifier:
     def _judge_meaning(self, text: str, vector: Vector | None) -> Verdict:
         if not text.strip():
             return _HARMLESS
-        from nightdesk.privacy.disclosure import FOREIGN, read
+        from nightdesk.privacy.disclosure import read
+        from nightdesk.privacy.foreign import is_foreign
 
         if not (model := self._load_encoder()):
             return Verdict(True, ("the embedding model is missing, so it cannot be judged",), sure=False)
         reading = read(text, model, vector)
-        if (subject := reading.subject) and subject != FOREIGN:
+        foreign = is_foreign(text, model, vector) or language_of(text) is not ENGLISH
+        # A doubtful reading could be overruled, and means nothing in another language.
+        if (subject := reading.subject) and not (foreign and reading.unsure):
             return Verdict(True, (f"reads as being about {_SUBJECTS[subject]}",), unsure=reading.unsure)
         if self._resembles_a_correction(text, model):
             return Verdict(True, ("close to a text that you labelled private",))
-        return _FOREIGN if subject or language_of(text) is not ENGLISH else Verdict(False, unsure=reading.unsure)
+        return _FOREIGN if foreign else Verdict(False, unsure=reading.unsure)
 
     def _resembles_a_correction(self, text: str, model: Encoder) -> bool:
         """Only towards private: one changed word can turn a harmless sentence into a disclosure."""
@@ -187,12 +228,12 @@ def _shipped_entries() -> dict[str, set[tuple[tuple[str, ...], str]]]:
 
 
 def _is_private_heading(load_encoder: LoadEncoder, title: str) -> bool:
-    from nightdesk.privacy.disclosure import FOREIGN, clear_subject_of
+    from nightdesk.privacy.disclosure import clear_subject_of
 
     if pattern_reasons(plain(title)):
         return True
     model = load_encoder()
-    return model is None or clear_subject_of(title, model) not in (None, FOREIGN)
+    return model is None or clear_subject_of(title, model) is not None
 
 
 @cache

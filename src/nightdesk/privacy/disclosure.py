@@ -1,4 +1,4 @@
-"""Reads a text with the trained head, piece by piece, for a disclosure or a language other than English."""
+"""Reads a text with the trained head, whole and piece by piece, for a disclosure."""
 
 import math
 import re
@@ -14,7 +14,6 @@ from nightdesk.privacy.features import Landmarks, has_subject_cue
 WEIGHTS = Path(__file__).with_name("disclosure.npz")
 LANDMARKS = Path(__file__).with_name("landmarks.npz")
 PRIVATE = "private"
-FOREIGN = "foreign"
 # Training moves the head so that this is the line for a whole message.
 THRESHOLD = 0.5
 # Every further piece is a further chance of a false alarm, so pieces must be clearer.
@@ -26,6 +25,9 @@ _CLEARLY_HARMLESS = 0.1
 _HINT = 0.3
 _DOUBT = 1.0
 _MESSAGE_WORDS = 50
+_PASSAGE_WORDS = 120
+# Long text scores higher, whether private or not. The odds that a passage needs grow with the number of passages.
+_PASSAGE_ODDS = 3
 _PIECE_WORDS = 32
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n")
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -62,7 +64,7 @@ def read(text: str, encoder: Encoder, vector: Vector | None = None) -> Reading:
 
 
 def _readings(text: str, encoder: Encoder, vector: Vector | None) -> Iterator[Reading]:
-    pieces = list(dict.fromkeys(_pieces(text)))
+    pieces = list(dict.fromkeys(pieces_of(text)))
     if len(text.split()) <= _MESSAGE_WORDS and len(text) <= _MESSAGE_WORDS * 10:
         whole = _read(text, encoder.embed(text) if vector is None else vector, THRESHOLD)
         if len(pieces) == 1:
@@ -75,6 +77,12 @@ def _readings(text: str, encoder: Encoder, vector: Vector | None) -> Iterator[Re
         yield whole
         if whole.margin < _log_odds(_CLEARLY_HARMLESS):
             pieces = [piece for piece in pieces if has_subject_cue(piece)]
+    else:
+        # A letter or a CV can be private as a whole while none of its sentences is.
+        passages = list(dict.fromkeys(_stretches(text, _PASSAGE_WORDS)))
+        odds = _PASSAGE_ODDS * len(passages)
+        line = odds / (odds + 1)
+        yield from (_read(passage, encoder.embed(passage), line) for passage in passages)
     threshold = _LONG_TEXT_THRESHOLD if len(pieces) > _LONG_TEXT_PIECES else _PIECE_THRESHOLD
     yield from (_read(piece, encoder.embed(piece), threshold) for piece in pieces if len(_WORD.findall(piece)) > 1)
 
@@ -96,10 +104,13 @@ def _read(text: str, vector: Vector, line: float) -> Reading:
     return Reading(_log_odds(scores.pop(PRIVATE)) - _log_odds(line), max(scores, key=scores.__getitem__))
 
 
-def _pieces(text: str) -> Iterator[str]:
+def pieces_of(text: str) -> Iterator[str]:
     """Sentences; a long one in overlapping stretches, so that no part of it is drowned by the rest."""
     for sentence in _SENTENCE_END.split(text):
-        words = _TOKEN.findall(sentence)
-        step = _PIECE_WORDS // 2
-        for start in range(0, max(len(words) - step, bool(words)), step):
-            yield " ".join(words[start : start + _PIECE_WORDS])
+        yield from _stretches(sentence, _PIECE_WORDS)
+
+
+def _stretches(text: str, size: int) -> Iterator[str]:
+    words, step = _TOKEN.findall(text), size // 2
+    for start in range(0, max(len(words) - step, bool(words)), step):
+        yield " ".join(words[start : start + size])

@@ -15,11 +15,11 @@ from nightdesk.embedding.encoder import unit
 Floats = NDArray[np.float32]
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
-_STYLES = ("self", "kin", "playthings", "amounts", "general", "fiction", "computing", "english")
+_STYLES = ("self", "kin", "playthings", "amounts", "general", "fiction", "computing")
 _CUE_WEIGHT = 0.22
 _WORDING_SLOTS = 8192
 _WORDING_WEIGHT = 0.5
-_FALLOFF = 0.8
+FALLOFF = 0.8
 _STEPS = 160
 
 
@@ -67,7 +67,7 @@ def has_subject_cue(text: str) -> bool:
 def _cue_counts(text: str) -> list[float]:
     """How many cues of each group it has, and the same again if it speaks of oneself."""
     found = _cues(text)
-    counts = [min(found.count(group), 1 if group == "english" else 2) * _CUE_WEIGHT for group in _cue_groups()]
+    counts = [min(found.count(group), 2) * _CUE_WEIGHT for group in _cue_groups()]
     return [*counts, *(count * ("self" in found) for count in counts)]
 
 
@@ -109,7 +109,7 @@ class Landmarks:
         np.savez_compressed(path, centre=self._chart.centre, axes=self._chart.axes, points=points)
 
     def nearness(self, point: Floats) -> Floats:
-        near: Floats = np.exp(-_FALLOFF * (self._squares - 2 * self._points @ point + point @ point))
+        near: Floats = np.exp(-FALLOFF * (self._squares - 2 * self._points @ point + point @ point))
         return near
 
     def features(self, text: str, vector: Floats) -> Floats:
