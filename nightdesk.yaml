@@ -115,6 +115,17 @@ rhythm:
   ## How long the daemon keeps models loaded after a command.
   #unload_after_minutes: 10
 
+channels:
+  telegram:
+    ## Your own user id there, which `channel add` fills in. While it is empty, nobody is let in.
+    #owner: ""
+    ## The ids of the groups in which it answers when it is addressed.
+    #groups: []
+    ## Whether private text may be sent to you there, though Telegram can read it.
+    #trusted: false
+    ## The Bot API's server. The token is in TELEGRAM_BOT_TOKEN.
+    #api: "https://api.telegram.org"
+
 sleep:
   ## The most model calls in one run of the gardener. 0 leaves it and sleep to their rules.
   #model_calls: 60

@@ -4,6 +4,7 @@ import argparse
 import json
 import textwrap
 from dataclasses import MISSING, fields, is_dataclass
+from operator import itemgetter
 from pathlib import Path
 
 from nightdesk.cli.parser import build_parser
@@ -38,6 +39,7 @@ Settings live in the mind's `nightdesk.yaml`, and count from the next command or
 | `NIGHTDESK_NOW` | Where the clock starts, for rehearsing schedules. With no offset it is local time |
 | `TZ` | The zone, where `timezone` names none |
 | `ANTHROPIC_API_KEY` | The key for Claude |
+| `TELEGRAM_BOT_TOKEN` | The token of your Telegram bot. Without it, the one that `channel add telegram` saved is used |
 """
 
 
@@ -73,10 +75,12 @@ def default_of(spec):
     return spec.default if spec.default_factory is MISSING else spec.default_factory()
 
 
-def sections():
-    """Each section's name and fields; the top level comes first, with no name."""
-    yield "", [spec for spec in fields(Settings) if not is_dataclass(default_of(spec))]
-    yield from ((spec.name, fields(default_of(spec))) for spec in fields(Settings) if is_dataclass(default_of(spec)))
+def sections(section=Settings, name=""):
+    """Each section's dotted name and settings; the top level comes first, with no name."""
+    yield name, [spec for spec in fields(section) if not is_dataclass(default_of(spec))]
+    for spec in fields(section):
+        if is_dataclass(inner := default_of(spec)):
+            yield from sections(inner, f"{name}.{spec.name}".lstrip("."))
 
 
 def written(value):
@@ -85,7 +89,7 @@ def written(value):
 
 def settings_page():
     lines = ["# Settings", "", GENERATED, "", SETTINGS_INTRO]
-    for name, specs in sections():
+    for name, specs in filter(itemgetter(1), sections()):
         lines += [f"## `{name}`" if name else "## Top level", "", "| Setting | Default | Meaning |", "|---|---|---|"]
         for spec in specs:
             override = f" `{spec.metadata['env']}` overrides it." if spec.metadata["env"] else ""
@@ -101,8 +105,9 @@ def starter_settings():
         "# Nightdesk's settings, shown with their defaults. To change one, remove the # before it. Never put a key here."
     ]
     for name, specs in sections():
-        indent = "  " if name else ""
-        lines += ["", f"{name}:"] if name else [""]
+        *outer, own = name.split(".")
+        indent = "  " * (len(outer) + 1) if name else ""
+        lines += [""] * (not outer) + [f"{indent[2:]}{own}:"] * bool(name)
         for spec in specs:
             lines += textwrap.wrap(
                 spec.metadata["help"], 110, initial_indent=f"{indent}## ", subsequent_indent=f"{indent}## "

@@ -10,6 +10,7 @@ from nightdesk.store.encoding import NotText, decode
 from nightdesk.store.files import read_bytes
 from nightdesk.store.layout import FORMAT, SETTINGS
 from nightdesk.store.settings import setting
+from nightdesk.store.settings.channels import ChannelSettings
 from nightdesk.store.settings.desktop import DesktopSettings
 from nightdesk.store.settings.documents import DocumentSettings
 from nightdesk.store.settings.inner import InnerSettings
@@ -37,6 +38,7 @@ class Settings:
     recall: RecallSettings = field(default_factory=RecallSettings)
     documents: DocumentSettings = field(default_factory=DocumentSettings)
     rhythm: RhythmSettings = field(default_factory=RhythmSettings)
+    channels: ChannelSettings = field(default_factory=ChannelSettings)
     sleep: SleepSettings = field(default_factory=SleepSettings)
     inner: InnerSettings = field(default_factory=InnerSettings)
     tools: ToolSettings = field(default_factory=ToolSettings)
