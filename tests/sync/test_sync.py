@@ -361,6 +361,20 @@ def test_a_manual_pull_does_not_carry_purged_history_back(pair, bare, finished):
     assert "Quillon" not in git(bare, "log", "-p", "-m") + every_object(laptop.home)
 
 
+@pytest.mark.parametrize("sent_first", [False, True])
+def test_a_forget_that_was_undone_stays_undone(pair, sent_first):
+    desktop, laptop = pair
+    desktop("remember", "I owe lunch to Plimsor")
+    converge(desktop, laptop)
+    desktop("forget", "Plimsor", "--yes")
+    if sent_first:
+        converge(desktop, laptop)
+    desktop("undo", git(desktop.home, "log", "-1", "--format=%H", "--grep=^Forget").strip())
+    laptop("remember", "The oars are under the stairs")
+    converge(laptop, desktop)
+    assert "Plimsor" in laptop.read() and "oars" in desktop.read()
+
+
 def test_losing_the_run_state_costs_only_a_confirmation(pair):
     desktop, laptop = pair
     shutil.rmtree(desktop.home / ".nightdesk")

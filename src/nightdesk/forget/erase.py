@@ -10,7 +10,8 @@ from nightdesk.forget import other_processes, tombstones
 from nightdesk.forget.documents import with_pages
 from nightdesk.forget.local_state import UNFINISHED, scrub_indexes, scrub_state
 from nightdesk.forget.plan import Plan, survey
-from nightdesk.forget.purge import check_purgeable, purge_history
+from nightdesk.forget.purge import check_forgettable, check_purgeable, purge_history
+from nightdesk.forget.remains import remains
 from nightdesk.forget.staying import keep_file_labels, note_labels
 from nightdesk.forget.target import Target
 from nightdesk.sources import provenance
@@ -86,7 +87,8 @@ def _carry_out(desk: Desk, target: Target, purge: str | None, sent: list[str]) -
             commit=desk.mind.git.head() if report.commit or late.commit else None,
             rewritten=max(report.rewritten, late.rewritten),
         )
-    return report
+    in_git = remains(desk.mind, target) if purge else []
+    return replace(report, left=[*report.left, *(remnant.place for remnant in in_git)])
 
 
 def _sweep(
@@ -96,6 +98,7 @@ def _sweep(
     mind = desk.mind
     with mind.lock(_TURN):
         with mind.lock("write"):
+            check_forgettable(mind)
             if purge:
                 check_purgeable(mind)
             mind.commit_hand_edits()
@@ -105,6 +108,7 @@ def _sweep(
             commit = _erase_from_files(mind, plan, purge)
             others = [] if last else other_processes.under_way(mind)
             rewritten = purge_history(mind, target) if purge else 0
+            mind.state.write(tombstones.LAST_CLEAN, mind.git.head() or "")
         # Outside the write lock, which others take while they hold a state file or an index.
         scrub_state(mind, target)
         scrub_indexes(desk)

@@ -32,6 +32,7 @@ def forget_in_chat(desk: Desk, text: str, asker: Asker | None) -> str:
     from nightdesk.forget.erase import erase
     from nightdesk.forget.listing import question, without
     from nightdesk.forget.plan import find, find_refs, find_reworded
+    from nightdesk.forget.purge import check_forgettable
 
     asked = _FORGET.fullmatch(text.strip())
     assert asked
@@ -48,6 +49,7 @@ def forget_in_chat(desk: Desk, text: str, asker: Asker | None) -> str:
         )
     if plan.is_empty:
         return "I hold nothing with those words. Try one distinctive word: forget about NAME."
+    check_forgettable(desk.mind)
     action = question(plan, "erase all this")
     if asker is None:
         return (

@@ -26,6 +26,8 @@ def question(plan: Plan, kind: str, unticked: Iterable[int] = ()) -> Action:
     """Its items are numbered from 1, in the order of `items`."""
     rows = [f"{layout.STATE}/{name}  (what it holds of this)" for name in plan.state]
     rows += [f"git history  ({plan.old_versions} file versions)"] if plan.old_versions else []
+    rows += plan.in_git
+    rows += [f"Outside the mind's history, so `undo` cannot bring it back: {path}" for path in plan.untracked]
     rows += [f"Stays: {fact.place}  {clip(fact.text, _SHOWN_CHARACTERS)}" for fact in plan.other_facts]
     rows += [f"Stays: {line}" for line in with_pages(plan.left, plan.pages)]
     listed = tuple(_row(plan, item) for item in items(plan))

@@ -10,6 +10,7 @@ from typing import Any
 from nightdesk.desk import Desk
 from nightdesk.forget.structured import cleaned_state, is_tainted
 from nightdesk.forget.target import Target
+from nightdesk.forget.tombstones import LAST_CLEAN
 from nightdesk.privacy.corrections import wording
 from nightdesk.privacy.gate.budget import SPENDING
 from nightdesk.privacy.gate.ledger import CALLS, PAYLOADS
@@ -19,8 +20,8 @@ from nightdesk.store.state import Record
 
 UNFINISHED = "forgetting"
 _TERMINAL_HISTORY = "history"
-# The journal is emptied by the commit that comes with every forget. The last two hold nothing that was said.
-_NOT_OURS_TO_EDIT = (UNFINISHED, "journal", "machine", SPENDING)
+# The journal is emptied by the commit that comes with every forget. The last three hold nothing that was said.
+_NOT_OURS_TO_EDIT = (UNFINISHED, "journal", "machine", SPENDING, LAST_CLEAN)
 # Recall scrubs these itself, and so keeps the vectors of all that stays.
 _RECALL_INDEXES = ("recall", "chroma")
 

@@ -1,35 +1,38 @@
 """Reads and writes git's objects directly, so that a rewrite changes no byte that it need not."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import IO, NamedTuple
+from pathlib import Path
+from typing import IO
 
 from nightdesk.store.git import GitError
 from nightdesk.store.mind import Mind
 
-FOLDER_MODE = b"40000"
+# A row of a tree is its mode, a space, its name, a zero and the bytes of its id.
+FOLDER_ROW, FILE_ROW = b"40000 ", b"100"
 
 
-class TreeRow(NamedTuple):
-    """One row of a tree."""
+def row_name(row: bytes) -> str:
+    return os.fsdecode(row[row.index(b" ") + 1 : row.index(b"\0")])
 
-    mode: bytes
-    name: bytes
-    id: str
 
-    @property
-    def is_file(self) -> bool:
-        return self.mode.startswith(b"100")
+def row_id(row: bytes) -> str:
+    return row[row.index(b"\0") + 1 :].hex()
+
+
+def row_with_id(row: bytes, id: str) -> bytes:
+    return row[: row.index(b"\0") + 1] + bytes.fromhex(id)
 
 
 class Objects:
     """Keeps one git process for reading and one for writing each kind, since a history has thousands of objects."""
 
-    def __init__(self, mind: Mind, stack: ExitStack) -> None:
-        self._mind, self._stack = mind, stack
+    def __init__(self, mind: Mind, folder: Path, stack: ExitStack) -> None:
+        self._mind, self._folder, self._stack = mind, folder, stack
         self._pipes: dict[tuple[str, ...], tuple[IO[bytes], IO[bytes]]] = {}
         self._draft = mind.state_dir / "tmp" / "purged-object"
         stack.callback(partial(self._draft.unlink, missing_ok=True))
@@ -51,22 +54,13 @@ class Objects:
             )
         return reply[0]
 
-    def tree(self, id: str) -> list[TreeRow]:
-        content, items, at, width = self.read(id)[1], [], 0, len(id) // 2
-        while at < len(content):
-            end = content.index(b"\0", at)
-            mode, _, name = content[at:end].partition(b" ")
-            at = end + 1 + width
-            items.append(TreeRow(mode, name, content[end + 1 : at].hex()))
-        return items
-
-    def write_tree(self, items: list[TreeRow]) -> str:
-        return self.write("tree", b"".join(b"%s %s\0%s" % (mode, name, bytes.fromhex(id)) for mode, name, id in items))
+    def rows(self, tree: str) -> list[bytes]:
+        return re.findall(rb"(?s)[^\0]+\0.{%d}" % (len(tree) // 2), self.read(tree)[1])
 
     def _ask(self, command: tuple[str, ...], line: bytes) -> tuple[list[str], IO[bytes]]:
         if command not in self._pipes:
             process = subprocess.Popen(
-                ["git", "--no-replace-objects", f"--git-dir={self._mind.git.folder}", *command],
+                ["git", "--no-replace-objects", f"--git-dir={self._folder}", "--work-tree=.", *command],
                 cwd=self._mind.root,
                 env={name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
                 stdin=subprocess.PIPE,
@@ -82,6 +76,7 @@ class Objects:
 
 
 @contextmanager
-def open_objects(mind: Mind) -> Iterator[Objects]:
+def open_objects(mind: Mind, folder: Path | None = None) -> Iterator[Objects]:
+    """`folder` is the git folder of another repository than the mind's."""
     with ExitStack() as stack:
-        yield Objects(mind, stack)
+        yield Objects(mind, folder or mind.git.folder, stack)

@@ -1,12 +1,12 @@
 """Finds what a forget would erase: whole entries with the words, and all that was made from them."""
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from nightdesk.errors import UsageError
-from nightdesk.forget import history, tombstones
+from nightdesk.forget import history, reach, tombstones
+from nightdesk.forget.abridging import Abridger
 from nightdesk.forget.documents import search_documents
 from nightdesk.forget.local_state import already_sent, state_with_it
 from nightdesk.forget.messages import divide
@@ -18,9 +18,9 @@ from nightdesk.forget.redact import (
     is_markdown,
     redact,
     says,
-    shipped,
     text_of,
 )
+from nightdesk.forget.remains import remains
 from nightdesk.forget.target import Target
 from nightdesk.language.words import content_words
 from nightdesk.notices import progress
@@ -31,11 +31,9 @@ from nightdesk.sources import provenance
 from nightdesk.sources.formats import BINARY, has_suffix
 from nightdesk.store import layout
 from nightdesk.store.documents import Document, Entry
-from nightdesk.store.files import read_bytes
+from nightdesk.store.git import is_in_own_repository
 from nightdesk.store.history import commits
 from nightdesk.store.mind import Mind
-
-_NOT_NOTES = (".git", layout.STATE, ".venv", "node_modules", "__pycache__")
 
 
 @dataclass(frozen=True)
@@ -55,10 +53,12 @@ class Plan:
     sent: list[str]
     left: list[str]  # files with the words that forget cannot or may not edit
     pages: dict[str, str] = field(default_factory=dict)  # where in a document they are
+    in_git: list[str] = field(default_factory=list)  # messages and the like; searched only if nothing else has it
+    untracked: list[str] = field(default_factory=list)  # those of `files` that are in a linked folder or a submodule
 
     @property
     def is_empty(self) -> bool:
-        return not (self.files or self.state or self.old_versions)
+        return not (self.files or self.state or self.old_versions or self.in_git)
 
     @property
     def matches(self) -> list[Match]:
@@ -85,7 +85,9 @@ def find(mind: Mind, recall: Recall, text: str, in_history: bool = False) -> Pla
     named = {*plan.files, *plan.left}
     left = [*plan.left, *(path for path in holders if path not in named)]
     left += [f"{path} (not searched in full: `nightdesk index` says why)" for path in unread if path not in named]
-    return replace(plan, left=left, pages=holders)
+    in_git = remains(mind, target) if in_history and plan.is_empty else []
+    left += [remnant.place for remnant in in_git if not remnant.purgeable]
+    return replace(plan, left=left, pages=holders, in_git=[remnant.place for remnant in in_git if remnant.purgeable])
 
 
 def find_reworded(mind: Mind, text: str) -> Plan:
@@ -108,7 +110,7 @@ def find_refs(mind: Mind, refs: Iterable[str], in_history: bool = False) -> Plan
 
 def survey(mind: Mind, target: Target, in_history: bool) -> Plan:
     """Follows sources until nothing more is found. `target` grows with what is."""
-    paths = _files(mind)
+    paths = reach.files(mind)
     documents = [mind.document(path) for path in paths if is_erasable(path) and is_markdown(path)]
     target.long_gone = tombstones.forgotten(mind.read(tombstones.PATH))
     target.survivors = {e.ref for d in documents for e in d.entries if any(map(tombstones.is_stand_in, e.sources))}
@@ -130,7 +132,9 @@ def survey(mind: Mind, target: Target, in_history: bool) -> Plan:
             left.append(f"{path} (not searched: over {layout.MAX_FILE_BYTES // 2**20} MB)")
         elif _is_beyond_reach(target, path, content):
             left.append(path)
-    return Plan(target, files, state_with_it(mind, target), old_versions, already_sent(mind, target), left)
+    untracked = [path for path in files if not is_in_own_repository(mind.root, path)]
+    state, sent = state_with_it(mind, target), already_sent(mind, target)
+    return Plan(target, files, state, old_versions, sent, left, untracked=untracked)
 
 
 def _claim_written_files(mind: Mind, target: Target) -> list[str]:
@@ -154,24 +158,6 @@ def _is_beyond_reach(target: Target, path: str, content: bytes) -> bool:
     if text is None:
         return target.is_in(content.decode("ascii", "replace"))
     return not is_erasable(path) and path != tombstones.PATH and target.is_in(text)
-
-
-def _files(mind: Mind) -> list[str]:
-    def walk(top: str) -> Iterator[str]:
-        for parent, folders, names in os.walk(mind.root / top):
-            folders[:] = [folder for folder in folders if folder not in _NOT_NOTES]
-            base = os.path.relpath(parent, mind.root).replace(os.sep, "/")
-            yield from (f"{base}/{name}" for name in names)
-
-    def is_ours(path: str) -> bool:
-        """A link is followed only where recall follows it."""
-        return (mind.root / path).is_file() and (is_markdown(path) or not (mind.root / path).is_symlink())
-
-    def is_unchanged(path: str) -> bool:
-        return path in shipped() and shipped()[path] == read_bytes(mind.root / path)
-
-    tops = [child.name for child in mind.root.iterdir() if child.name not in _NOT_NOTES]
-    return sorted(path for top in tops for path in (top, *walk(top)) if is_ours(path) and not is_unchanged(path))
 
 
 def _follow(target: Target, documents: list[Document]) -> None:
@@ -238,14 +224,14 @@ def _follow_history(mind: Mind, target: Target, documents: list[Document]) -> in
     """An entry that was edited or deleted long ago may be the only link to a paraphrase."""
     with open_objects(mind) as objects:
         versions = history.versions(mind, objects)
-        present = set(_files(mind))
+        present = set(reach.files(mind))
         affected: set[tuple[str, str]] = set()
         known = -1
         while known != len(target.refs):
-            known = len(target.refs)
+            known, abridger = len(target.refs), Abridger(target)
             with progress("Searching history", len(versions)) as advance:
                 for path, blob in versions:
-                    if redaction := redact(target, path, objects.read(blob)[1]):
+                    if redaction := abridger.redact(path, objects.read(blob)[1]):
                         affected.add((path, blob))
                         for entry in redaction.entries:
                             attachment = entry.meta.get("media", "")

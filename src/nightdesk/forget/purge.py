@@ -1,21 +1,21 @@
 """Moves git's refs to the rewritten history, and removes every copy of the old one."""
 
 import shutil
+from pathlib import Path
 
 from nightdesk.errors import NightdeskError
-from nightdesk.forget.history import Rewriter, commits
+from nightdesk.forget.history import Rewriter, commits, rewritable
 from nightdesk.forget.objects import open_objects
 from nightdesk.forget.target import Target
 from nightdesk.store.mind import Mind
 
+_OLD_HEADS = ("ORIG_HEAD", "REBASE_HEAD", "AUTO_MERGE")
 # git's own leftovers, which quote old messages and conflicts or name old commits.
 _LEFTOVERS = (
     "*_EDITMSG",
     "*_MSG",
-    "ORIG_HEAD",
     "FETCH_HEAD",
-    "REBASE_HEAD",
-    "AUTO_MERGE",
+    *_OLD_HEADS,
     "rr-cache",
     "lost-found",
     "logs",
@@ -23,6 +23,15 @@ _LEFTOVERS = (
     "objects/pack/multi-pack-index*",
     "objects/info/commit-graph*",
 )
+
+
+def check_forgettable(mind: Mind) -> None:
+    """Nothing can be committed in the middle of the owner's git command, so its abort would bring the text back."""
+    if command := mind.git.unfinished():
+        raise NightdeskError(
+            f"Nothing was erased: a git {command} is unfinished in {mind.root}, and aborting it would bring the text "
+            "back. Finish or abort it, then try again."
+        )
 
 
 def check_purgeable(mind: Mind) -> None:
@@ -36,6 +45,10 @@ def check_purgeable(mind: Mind) -> None:
         obstacle = "another working tree shares the history. Remove it (`git worktree list`)"
     elif (git.folder / "objects/info/alternates").exists():
         obstacle = "the history is borrowed from another repository. Run `git repack -a` and delete .git/objects/info/alternates"
+    elif git.run("rev-parse", "--is-shallow-repository").strip() == "true":
+        obstacle = "this is a shallow clone, so the older history is out of reach. Run `git fetch --unshallow`"
+    elif any(git.folder.glob("objects/pack/*.promisor")):
+        obstacle = "this is a partial clone, so old versions are out of reach. Clone it without --filter"
     else:
         return
     raise NightdeskError(f"Cannot purge {mind.root}: {obstacle}, then try again.")
@@ -50,7 +63,7 @@ def purge_history(mind: Mind, target: Target) -> int:
         refs.append([head, "HEAD"])
     moves = []
     with open_objects(mind) as objects:
-        rewriter = Rewriter(objects, target)
+        rewriter = Rewriter(objects, target, rewritable(mind))
         changed = rewriter.rewrite(commits(mind))
         for old, name, *stands_for in refs:
             if (new := rewriter.successor(old)) == old:
@@ -65,10 +78,18 @@ def purge_history(mind: Mind, target: Target) -> int:
     return changed
 
 
+def leftovers(git_folder: Path) -> list[Path]:
+    return [found for pattern in _LEFTOVERS for found in git_folder.glob(pattern)]
+
+
 def drop_unreachable(mind: Mind) -> None:
     """Removes reflogs and every object that no ref leads to, packed or loose. Expects the write lock."""
     git = mind.git
-    for leftover in [found for pattern in _LEFTOVERS for found in git.folder.glob(pattern)]:
+    if (git.folder / "reftable").is_dir():  # its reflogs are rows in tables, which stay until those are compacted
+        git.run("update-ref", "--no-deref", "--stdin", input="".join(f"delete {n}\n" for n in _OLD_HEADS).encode())
+        git.run("reflog", "expire", "--expire=all", "--expire-unreachable=all", "--all")
+        git.run("pack-refs", "--all")
+    for leftover in leftovers(git.folder):
         if leftover.is_dir():
             shutil.rmtree(leftover)
         else:

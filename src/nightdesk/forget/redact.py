@@ -23,6 +23,8 @@ from nightdesk.store.starter import starter_files
 _MACHINERY = (layout.MARKER, layout.SETTINGS, "agent.py", ".gitattributes")
 # A job or a specialist is about one thing, so it goes whole.
 _SINGLE_TOPIC = ("cron/", "memory/specialists/")
+_NOTE_NAMES = "|".join(name.removesuffix(".md") for name in layout.OUR_PATHS if name.endswith(".md"))
+_COPY = re.compile(rf"(?:{_NOTE_NAMES})(?:[ ._(-][^/]*\.md|\.md[ .~][^/]*)")
 _OUR_NAMING = re.compile(
     r"^(?:memory/(?:\.review/offers\.md|self|specialists|archive|media|\.\w+)|cron/done|[^/]+)(?:/|$)|(?:SKILL)?\.\w+$"
 )
@@ -55,8 +57,13 @@ def is_erasable(path: str) -> bool:
     return top in layout.OUR_PATHS and top not in _MACHINERY and not top.startswith(".")
 
 
+def is_copy(path: str) -> bool:
+    """Whether it is named as Dropbox, Syncthing, iCloud, an editor or git names a copy of one of our notes."""
+    return bool(_COPY.fullmatch(path))
+
+
 def is_markdown(path: str) -> bool:
-    return path.lower().endswith((".md", ".markdown"))
+    return path.lower().endswith((".md", ".markdown")) or is_copy(path)
 
 
 def text_of(content: bytes) -> str | None:
@@ -68,7 +75,7 @@ def text_of(content: bytes) -> str | None:
 
 def _may_concern(target: Target, path: str, text: str) -> bool:
     """A quick test that spares most files from being parsed."""
-    if _is_named(target, path) or target.is_in(text):
+    if is_named(target, path) or target.is_in(text):
         return True
     cited = (ref for refs in re.findall(r"\b(?:from|id):([^\s>]+)", text) for ref in unquote(refs).split(","))
     # An entry with no id is known by its words and its file's day, which only parsing shows.
@@ -119,7 +126,7 @@ def redact(target: Target, path: str, content: bytes) -> Redaction | None:
     text = text_of(content)
     if text is not None and is_markdown(path):
         return _redact_markdown(target, path, content, text) if _may_concern(target, path, text) else None
-    if _is_named(target, path):
+    if is_named(target, path):
         return Redaction(None)
     if text is None or has_suffix(path, BINARY):  # a PDF can be all text, but would not survive a cut
         return None
@@ -150,7 +157,7 @@ def _whole_events(target: Target, text: str) -> set[int]:
     return {number for event in events if has_it(event) for number in range(event.first, event.end)}
 
 
-def _is_named(target: Target, path: str) -> bool:
+def is_named(target: Target, path: str) -> bool:
     return path in target.files or target.is_in_label(_OUR_NAMING.sub("", path))
 
 
@@ -159,7 +166,7 @@ def _goes_whole(target: Target, document: Document, has_erased: bool) -> bool:
     was_kept = not target.text and any(entry.ref in target.survivors for entry in document.entries)
     if was_kept or path in target.unticked_files:
         return False
-    if _is_named(target, path) or target.is_cited_in(str(header.get("from", ""))):
+    if is_named(target, path) or target.is_cited_in(str(header.get("from", ""))):
         return True
     if path.startswith(_SINGLE_TOPIC) and has_erased:
         return True

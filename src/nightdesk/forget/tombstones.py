@@ -2,16 +2,23 @@
 
 from collections.abc import Iterable
 
+from nightdesk.store.layout import FORGOTTEN
 from nightdesk.store.records import day_in
 from nightdesk.store.writing import Change
 
-PATH = ".nightdesk-forgotten"
+PATH = FORGOTTEN
+LAST_CLEAN = "last-clean"  # run state: the last commit that is known to hold none of them
 SUBJECT = "Forget at the owner's request"
 _STAND_IN = "forgotten"
 
 
 def forgotten(listing: str) -> set[str]:
     return _of_kind(listing, "entry")
+
+
+def after_merge(base: set[str], ours: set[str], theirs: set[str]) -> set[str]:
+    """What either side has forgotten, unless one has undone that since they parted."""
+    return (ours | theirs) - (base - (ours & theirs))
 
 
 def purges(listing: str) -> set[str]:

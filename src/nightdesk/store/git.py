@@ -194,6 +194,12 @@ class Git:
         )
 
 
+def is_in_own_repository(root: Path, path: str) -> bool:
+    """Staging a file behind a linked folder, or in a submodule, would put it in the place of the link."""
+    folders = (root / folder for folder in Path(path).parents[:-1])
+    return not any(os.path.islink(folder) or os.path.lexists(folder / ".git") for folder in folders)
+
+
 def _listed(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 

@@ -9,7 +9,7 @@ from nightdesk.errors import NightdeskError, UsageError
 from nightdesk.store.encoding import NotText, decode
 from nightdesk.store.files import read_bytes
 from nightdesk.store.git import PROGRAM
-from nightdesk.store.layout import MARKER, OFFERS, OUR_PATHS, SCRATCHPAD
+from nightdesk.store.layout import FORGOTTEN, MARKER, OFFERS, OUR_PATHS, SCRATCHPAD
 from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
 
@@ -98,9 +98,18 @@ def undo(mind: Mind, commit: Commit) -> str | None:
         change.note(f"Undoes: {commit.id}")
         if commit.is_verdict:
             change.note(VERDICT)
-        for path in paths if commit.is_verdict else filter(_is_content, paths):
+        taken_back = [path for path in paths if commit.is_verdict or _is_content(path)]
+        # Entries that are still listed as forgotten would be erased again by the next sync.
+        if taken_back and FORGOTTEN in paths and not commit.is_verdict and not _is_purge(mind, commit):
+            taken_back.append(FORGOTTEN)
+        for path in taken_back:
             _revert(change, path, mind.git.show(f"{commit.id}^", path), mind.git.show(commit.id, path))
     return change.commit
+
+
+def _is_purge(mind: Mind, commit: Commit) -> bool:
+    before, after = (mind.git.show(version, FORGOTTEN) or b"" for version in (f"{commit.id}^", commit.id))
+    return before.count(b"purge ") != after.count(b"purge ")
 
 
 def _is_content(path: str) -> bool:

@@ -13,7 +13,7 @@ from nightdesk.errors import NightdeskError, explain
 from nightdesk.notices import warn
 from nightdesk.store.encoding import NotText, decode, encode_like
 from nightdesk.store.files import Overtaken, only_over, read_bytes, write_atomically
-from nightdesk.store.git import Git, GitError
+from nightdesk.store.git import Git, GitError, is_in_own_repository
 from nightdesk.store.hand_edits import HandEdits
 from nightdesk.store.layout import MAX_FILE_BYTES, OUR_PATHS, is_litter
 from nightdesk.store.state import State
@@ -112,8 +112,8 @@ class Journal:
                 draft.unlink(missing_ok=True)
 
     def _trackable(self, paths: Iterable[str]) -> list[str]:
-        """Without what the owner has told git to ignore, or keeps behind a linked folder."""
-        direct = [path for path in paths if (self.root / path).parent.resolve() == (self.root / path).parent]
+        """Without what the owner has told git to ignore, or keeps behind a linked folder or in a submodule."""
+        direct = [path for path in paths if is_in_own_repository(self.root, path)]
         if self._hand_edits.tracked().issuperset(direct):  # git never ignores what it tracks
             return direct
         listed = "\0".join(direct).encode(errors="surrogateescape")

@@ -16,6 +16,7 @@ HEARTBEAT = "HEARTBEAT.md"
 IMPORT_DIGESTS = "memory/imported/digests.tsv"
 # Facts that wait for the owner's yes. The folder is hidden, so that nothing recalls them.
 OFFERS = "memory/.review/offers.md"
+FORGOTTEN = ".nightdesk-forgotten"
 FOLDERS = ("memory", "dreams", "skills", "cron", "workspace")
 STARTER_FILES = ("agent.py", SETTINGS, SOUL, MEMORY, HEARTBEAT, SCRATCHPAD)
 # Other assistants keep these; they are read when present.
@@ -23,7 +24,7 @@ BORROWED_FILES = ("IDENTITY.md", "USER.md", "AGENTS.md")
 OUR_PATHS = (
     MARKER,
     ".nightdesk-main",
-    ".nightdesk-forgotten",
+    FORGOTTEN,
     ".gitattributes",
     "TOOLS.md",
     "DREAMS.md",

@@ -68,14 +68,14 @@ def finish_forgetting(desk: Desk, *sides: str) -> None:
         return
     plan = find_refs(desk.mind, refs)
     found = (entry for redaction in plan.files.values() for entry in redaction.entries)
-    if retyped := {entry.ref for entry in found if any(_written_again(git, side, entry) for side in sides)}:
+    if retyped := {entry.ref for entry in found if any(written_again(git, side, entry) for side in sides)}:
         plan = find_refs(desk.mind, refs - retyped)
     if plan.files or len(refs) != mind.state.read(STATE, {}).get("forgotten"):
         erase(desk, plan)
         remember(mind, forgotten=len(Tombstones.at(git, "HEAD").refs))
 
 
-def _written_again(git: Git, side: str, entry: Entry) -> bool:
+def written_again(git: Git, side: str, entry: Entry) -> bool:
     """An entry with no id is known by its words, and the owner may type the same words after forgetting them."""
     if "id" in entry.meta or entry.speaker or entry.ref not in Tombstones.at(git, side).refs:
         return False

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 from nightdesk.errors import NightdeskError
+from nightdesk.forget.tombstones import after_merge
 from nightdesk.store.encoding import NotText, decode, encode_like
 from nightdesk.store.files import read_bytes, write_atomically
 from nightdesk.store.layout import MEMORY, SCRATCHPAD
@@ -28,7 +29,9 @@ def finish_manual_pull(mind: Mind) -> None:
     ours, theirs = Tombstones.at(git, "HEAD"), Tombstones.at(git, "MERGE_HEAD")
     if ours.purges != theirs.purges:
         raise NightdeskError(f"The unfinished merge in {mind.root} would bring purged history back. {way_out}")
-    merge = FileMerge(mind, ours.refs | theirs.refs)
+    parted = git.call("merge-base", "HEAD", "MERGE_HEAD").stdout.decode().strip()
+    before = Tombstones.at(git, parted).refs if parted else set()
+    merge = FileMerge(mind, after_merge(before, ours.refs, theirs.refs))
     files: Files = {}
     for path in git.run("diff", "--name-only", "-z", "--diff-filter=U").split("\0")[:-1]:
         base, mine, other = (git.show(f":{stage}", path) for stage in (1, 2, 3))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
+from nightdesk.forget import tombstones
 from nightdesk.forget.purge import check_purgeable
 from nightdesk.store.git import Git, GitError
 from nightdesk.store.layout import MARKER
@@ -100,7 +101,9 @@ def _base(git: Git, theirs: str) -> Tree:
 
 def _tree(mind: Mind, theirs: str, base: Tree) -> str:
     git = mind.git
-    files = FileMerge(mind, Tombstones.at(git, "HEAD").refs | Tombstones.at(git, theirs).refs)
+    listing = git.run("cat-file", "blob", base[tombstones.PATH].id) if tombstones.PATH in base else ""
+    sides = (Tombstones.at(git, side).refs for side in ("HEAD", theirs))
+    files = FileMerge(mind, tombstones.after_merge(tombstones.forgotten(listing), *sides))
     return merged_tree(git, files, base, read_tree(git, "HEAD"), read_tree(git, theirs))
 
 

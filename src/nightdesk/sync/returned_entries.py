@@ -1,0 +1,55 @@
+"""Erases again what the owner's own merge, rebase or cherry-pick has brought back after it was forgotten."""
+
+from nightdesk.desk import Desk
+from nightdesk.errors import NightdeskError
+from nightdesk.forget import tombstones
+from nightdesk.notices import warn
+from nightdesk.store.documents import Entry, parse
+from nightdesk.store.git import PROGRAM, Git
+
+_MOST_COMMITS = 100  # of our own, that are looked through again at each start
+
+
+def erase_returned(desk: Desk) -> None:
+    """Costs one short git command, and none in a mind that has forgotten nothing."""
+    mind, git = desk.mind, desk.mind.git
+    refs = tombstones.forgotten(mind.read(tombstones.PATH))
+    if not refs or git.unfinished():
+        return
+    last, head = mind.state.read(tombstones.LAST_CLEAN, ""), git.head()
+    if head is None or head == last:
+        return
+    since = git.call("log", "--format=%cn", "--end-of-options", f"{last}..{head}", "--")
+    committers = since.stdout.decode(errors="replace").splitlines()
+    try:
+        if last and set(committers) - {PROGRAM[0]}:
+            _erase(desk, last, head, refs)
+        elif last and not since.returncode and len(committers) < _MOST_COMMITS:
+            return
+        mind.state.write(tombstones.LAST_CLEAN, head)
+    except (NightdeskError, OSError) as error:  # the command that was asked for may well work
+        warn(f"Could not see to it that what was forgotten stays away. {error}")
+
+
+def _erase(desk: Desk, last: str, head: str, refs: set[str]) -> None:
+    from nightdesk.forget.erase import erase
+    from nightdesk.forget.plan import find_refs
+    from nightdesk.sync.forgotten_entries import written_again
+
+    git, back = desk.mind.git, set[str]()
+    for path in git.run("diff-tree", "-r", "--name-only", "-z", last, head).split("\0")[:-1]:
+        known = {entry.ref for entry in _entries(git, last, path)}
+        for entry in _entries(git, head, path):
+            cited = refs.intersection((entry.ref, *entry.sources))
+            if cited and entry.ref not in known and not written_again(git, head, entry):
+                back |= cited
+    if back and (plan := find_refs(desk.mind, back)).files:
+        erase(desk, plan)
+        warn(f"git had brought back something that you forgot, so it was erased again from {', '.join(plan.files)}.")
+
+
+def _entries(git: Git, commit: str, path: str) -> tuple[Entry, ...]:
+    from nightdesk.forget.redact import is_erasable, is_markdown, text_of
+
+    is_note = is_erasable(path) and is_markdown(path)
+    return parse(path, text_of(git.show(commit, path) or b"") or "").entries if is_note else ()
