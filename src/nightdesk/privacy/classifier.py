@@ -42,6 +42,7 @@ _SUBJECTS = {
 }
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u02ff\u1e00-\u1eff][^\s\x00-\u02ff\u1e00-\u2bff]|[\u3400-\u9fff]")
 _WHAT_DECIDES = (
+    "../embedding/heads/privacy.npz",
     "../language/detection.py",
     "classifier.py",
     "cues.txt",
@@ -51,6 +52,7 @@ _WHAT_DECIDES = (
     "foreign.npz",
     "foreign.py",
     "numbers.py",
+    "other_languages.py",
     "paths.py",
     "patterns.py",
     "secrets.py",
@@ -102,6 +104,8 @@ class Classifier:
             return _CORRECTED[said]
         if reasons := [*self._term_reasons(text), *pattern_reasons(text)]:
             return Verdict(True, tuple(reasons), by_owner=bool(self._term_reasons(text)))
+        if (listed := self._mind.settings.other_languages) and (verdict := self._judge_in_listed(text, listed)):
+            return verdict
         return _FOREIGN if _OTHER_SCRIPT.search(text) else self._judge_meaning(text, vector)
 
     def judge_message(self, text: str) -> Verdict:
@@ -176,7 +180,8 @@ class Classifier:
     @property
     def fingerprint(self) -> str:
         """Changes whenever a stored label may have gone stale."""
-        inputs = (_program_digest(), self._mind.settings.privacy, sorted(self._corrections().items()))
+        settings = self._mind.settings
+        inputs = (_program_digest(), settings.privacy, settings.other_languages, sorted(self._corrections().items()))
         return hashlib.blake2s(repr(inputs).encode(), digest_size=8).hexdigest()
 
     def _reads_private(self, text: str) -> bool:
@@ -191,6 +196,21 @@ class Classifier:
             self._known_corrections = corrections.read_corrections(plain(self._mind.read(corrections.PATH)))
             self._corrections_stamp, self._corrected_vectors = now, {}
         return self._known_corrections
+
+    def _judge_in_listed(self, text: str, listed: tuple[str, ...]) -> Verdict | None:
+        """None if no part of it is in one of the owner's other languages."""
+        from nightdesk.privacy.other_languages import UNREAD, holds_another_language, read_other
+
+        if not holds_another_language(text, listed) or not (model := self._load_encoder()):
+            return None
+        reading = read_other(text, model, listed)
+        if reading.subject == UNREAD:
+            return _FOREIGN
+        if reading.subject:
+            return Verdict(True, (f"reads as being about {_SUBJECTS[reading.subject]}",), unsure=reading.unsure)
+        if self._resembles_a_correction(text, model):
+            return Verdict(True, ("close to a text that you labelled private",))
+        return Verdict(False, unsure=reading.unsure)
 
     def _judge_meaning(self, text: str, vector: Vector | None) -> Verdict:
         if not text.strip():
@@ -233,6 +253,10 @@ def _is_private_heading(load_encoder: LoadEncoder, title: str) -> bool:
     if pattern_reasons(plain(title)):
         return True
     model = load_encoder()
+    if model and model.other_language(title):
+        from nightdesk.privacy.other_languages import is_private_heading
+
+        return is_private_heading(title, model)
     return model is None or clear_subject_of(title, model) is not None
 
 
