@@ -27,6 +27,7 @@ from nightdesk.store.starter import starter_files
 
 if TYPE_CHECKING:
     from nightdesk.embedding.encoder import Encoder, Vector
+    from nightdesk.privacy.disclosure import Reading
     from nightdesk.privacy.inheritance import FindSources, Judged
 
 MAX_CHARACTERS = 200_000
@@ -89,6 +90,7 @@ class Classifier:
     def __init__(self, mind: Mind, load_encoder: LoadEncoder, find_sources: FindSources) -> None:
         self._mind, self._load_encoder, self._find_sources = mind, load_encoder, find_sources
         self._is_private_heading = lru_cache(1024)(partial(_is_private_heading, load_encoder))
+        self._read_again = lru_cache(256)(_read)  # every prompt holds the same few facts
         self._corrections_stamp: object = None
         self._known_corrections: dict[str, bool] = {}
         self._corrected_vectors: dict[str, Vector] = {}
@@ -215,13 +217,10 @@ class Classifier:
     def _judge_meaning(self, text: str, vector: Vector | None) -> Verdict:
         if not text.strip():
             return _HARMLESS
-        from nightdesk.privacy.disclosure import read
-        from nightdesk.privacy.foreign import is_foreign
-
         if not (model := self._load_encoder()):
             return Verdict(True, ("the embedding model is missing, so it cannot be judged",), sure=False)
-        reading = read(text, model, vector)
-        foreign = is_foreign(text, model, vector) or language_of(text) is not ENGLISH
+        reading, foreign = self._read_again(text, model) if vector is None else _read(text, model, vector)
+        foreign = foreign or language_of(text) is not ENGLISH
         # A doubtful reading could be overruled, and means nothing in another language.
         if (subject := reading.subject) and not (foreign and reading.unsure):
             return Verdict(True, (f"reads as being about {_SUBJECTS[subject]}",), unsure=reading.unsure)
@@ -245,6 +244,14 @@ def _shipped_entries() -> dict[str, set[tuple[tuple[str, ...], str]]]:
     """The starter's own words are public. A false alarm on SOUL.md would make every local reply private."""
     notes = (parse(path, content.decode()) for path, content in starter_files().items() if path.endswith(".md"))
     return {note.path: {(entry.headings, entry.text) for entry in note.entries} for note in notes}
+
+
+def _read(text: str, model: Encoder, vector: Vector | None = None) -> tuple[Reading, bool]:
+    """What the heads say: what it discloses, and whether it is in another language."""
+    from nightdesk.privacy.disclosure import read
+    from nightdesk.privacy.foreign import is_foreign
+
+    return read(text, model, vector), is_foreign(text, model, vector)
 
 
 def _is_private_heading(load_encoder: LoadEncoder, title: str) -> bool:
