@@ -48,7 +48,8 @@ def test_a_sentence_in_another_language_does_not_hide_in_english(desk):
 
 
 def test_it_says_why(run):
-    assert run("classify", "I start chemotherapy in May").out == "private: reads as being about someone's health\n"
+    said = run("classify", "I start chemotherapy in May").out
+    assert said == "private: reads as being about someone's health (a guess)\n"
     assert run("classify", "This bug gives me a headache").out == "not private\n"
 
 

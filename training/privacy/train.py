@@ -23,7 +23,7 @@ HERE = Path(__file__).parent
 HARMLESS = "harmless"
 PASTED = "-pasted"
 # The line is put where cross-validation catches this share of the private examples.
-CAUGHT = 0.955
+CAUGHT = 0.96
 FOLDS = 5
 PADDED_SHARE = 0.2
 AXES = 192
