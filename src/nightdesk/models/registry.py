@@ -119,10 +119,13 @@ class Models:
         return None
 
     def _find(self) -> Model:
+        from nightdesk.models import first_download
         from nightdesk.models.finding import find_served
 
-        if model := find_served(self.gate):
+        may_pull = self.mind.settings.models.engine != "auto" or not first_download.answer()
+        if model := find_served(self.gate, may_pull):
             return model
+        first_download.refuse_to_wait(self.mind)
         from nightdesk.models.embedded.engine import Embedded
 
         self._embedded = Embedded(self.gate)

@@ -37,14 +37,18 @@ def models(call: Call) -> int:
 
 
 def _fetch(desk: Desk) -> None:
+    from nightdesk.models import first_download
     from nightdesk.models.embedded import files
     from nightdesk.models.finding import find_served
+    from nightdesk.store.lock import locked
 
     settings = desk.mind.settings.models
     if settings.engine == "none":
         raise NightdeskError("There is nothing to fetch: models.local (or NIGHTDESK_LOCAL) is none.")
-    if not find_served(desk.gate):
-        files.obtain(settings.embedded, desk.mind.root, ask_again=True)
+    with locked(first_download.lock_file()):
+        if not find_served(desk.gate):
+            files.obtain(settings.embedded, desk.mind.root, ask_again=True)
+    first_download.answer_file().unlink(missing_ok=True)
     desk.models.unload()
 
 

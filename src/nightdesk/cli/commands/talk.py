@@ -1,6 +1,7 @@
 """Talking to it, and telling it what to remember."""
 
 from nightdesk.cli.call import Call, Commands
+from nightdesk.cli.model_offer import offer_model
 from nightdesk.errors import NightdeskError
 from nightdesk.notices import warn
 
@@ -32,6 +33,7 @@ def register(commands: Commands) -> None:
 def chat(call: Call) -> None:
     from nightdesk.cli.chat.conversation import converse
 
+    offer_model(call)
     converse(call)
 
 
@@ -47,6 +49,7 @@ def _failed(call: Call, error: NightdeskError) -> int:
 def ask(call: Call) -> int:
     from nightdesk.cli.chat.showing import take_and_show
 
+    offer_model(call)
     args, status = call.args, 0
     private = True if args.private else False if args.cloud else None
     for text in call.texts(args.text):

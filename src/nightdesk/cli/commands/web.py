@@ -3,6 +3,7 @@
 import argparse
 
 from nightdesk.cli.call import Call, Commands
+from nightdesk.cli.model_offer import offer_model
 
 
 def register(commands: Commands) -> None:
@@ -24,4 +25,5 @@ def web(call: Call) -> None:
         advice = "The address holds a key to your notes, so keep it to yourself. Ctrl-C stops."
         call.emit({"url": address}, f"The page is at {address}\n{advice}")
 
+    offer_model(call)
     serve(call.assistant, call.args.port, not call.args.no_open, tell)
