@@ -1,5 +1,7 @@
 """Making and finding a mind, and reading its settings."""
 
+import platform
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -45,6 +47,26 @@ def test_a_minds_launcher_runs_the_recorded_installation_on_that_mind(home, monk
     result = subprocess.run([sys.executable, home / "agent.py", "log"], capture_output=True, text=True, cwd=tmp_path)
     assert "Start the mind" in result.stdout
     assert not (home / ".venv").exists() and not (tmp_path / "nightdesk").exists()
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "version", "named"),
+    [
+        ("darwin", "x86_64", "15.1", "Apple silicon"),
+        ("darwin", "arm64", "13.6", "macOS 14"),
+        ("darwin", "arm64", "14.0", None),
+        ("linux", "x86_64", "2.17", "glibc 2.28"),
+        ("linux", "armv7l", "2.36", "64-bit"),
+        ("linux", "aarch64", "2.36", None),
+    ],
+)
+def test_set_up_says_at_once_what_a_system_lacks(monkeypatch, system, machine, version, named):
+    unmet_need = runpy.run_path(str(CHECKOUT / "agent.py"))["unmet_need"]
+    monkeypatch.setattr(sys, "platform", system)
+    monkeypatch.setattr(platform, "machine", lambda: machine)
+    monkeypatch.setattr(platform, "mac_ver", lambda: (version, (), machine))
+    monkeypatch.setattr(platform, "libc_ver", lambda: ("glibc", version))
+    assert named in unmet_need() if named else unmet_need() is None
 
 
 def test_an_adopted_checkout_does_not_seed_other_minds_with_its_memories(run, tmp_path, monkeypatch):
