@@ -1,5 +1,6 @@
 """The calendar through its command and through chat. The clock is at Monday 2 March 2026, 14:00 in Berlin."""
 
+import re
 import threading
 from datetime import date, datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -62,10 +63,10 @@ def feed(watch):
         def do_GET(self):
             self.send_response(server.status)
             self.end_headers()
-            self.wfile.write(ics(DENTIST, EXAM))
+            self.wfile.write(server.content)
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.status = 200
+        server.status, server.content = 200, ics(DENTIST, EXAM)
         watch(f"http://127.0.0.1:{server.server_port}/s3cret.ics")
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield server
@@ -284,10 +285,23 @@ def zone(offset):
         (["DTSTART;TZID=Eastern Standard Time:20260303T100000"], "16:00 Odd"),
         (['DTSTART;TZID="(UTC-05:00) Eastern Time (US & Canada)":20260303T100000'], "16:00 Odd"),
         (["DTSTART;TZID=(UTC+02:00) Helsinki, Kyiv, Riga:20260303T100000"], "09:00 Odd"),
-        (["DTSTART;TZID=Nowhere:20260303T100000"], "time zone is not defined"),
+        (["DTSTART;TZID=Nowhere:20260303T100000"], "time zone at line 7 is not defined"),
+        (["DTSTART;TZID=eastern daylight time:20260303T100000"], "16:00 Odd"),
+        (["DTSTART;TZID=/mozilla.org/20050126_1/America/New_York:20260303T100000"], "16:00 Odd"),
+        (["DTSTART:2026-03-03T09:00Z", "DTEND:2026-03-03T09:30:00.000Z"], "10:00–10:30 Odd"),
+        (["DTSTART:20260203T100000", "RRULE:FREQ=WEEKLY;COUNT=9;X-VENDOR-END=20260506T160000Z;BYDAY="], "10:00 Odd"),
+        (["DTSTART:20260203T100000", "RRULE:FREQ=WEEKLY;UNTIL=99991231T235959Z"], "10:00 Odd"),
+        (["DESCRIPTION:Doors at 9", "Begin: 10 sharp", "DTSTART:20260303T100000"], "10:00 Odd"),
+        (["DTSTART:20260203T100000", "RRULE:FREQ=WEEKLY", "EXDATE:never"], "10:00 Odd"),
+        (["DTSTART:20260203T100000", "RRULE:FREQ=WEEKLY", "EXDATE:never"], "EXDATE at line 9 cannot be read"),
+        (["DTSTART:20260203T100000", "RRULE FREQ=WEEKLY"], "RRULE at line 8 cannot be read"),
+        (["DTSTART:20260203T100000", "RRULE:FREQ=DAILY;INTERVAL=0"], "RRULE at line 8 cannot be read"),
+        (["DTSTART:20260303T100000", "DTEND:late"], "10:00 Odd"),
+        (["DTSTART:20260303T100000", "END:VEVENT", "DTSTART:20260303T110000"], "ends at line 10 is left out"),
+        (["DTSTART:20260101T100000", "DTSTART:20260303T110000"], "DTSTART at line 8 cannot be read"),
         (["DTSTART:soon"], "event at line 4 is left out"),
-        (["DTSTART:20260303T100000", "RRULE:FREQ=SECONDLY"], "event at line 4 is left out"),
-        (["DTSTART:20260303T100000", "RRULE:FREQ=OFTEN"], "event at line 4 is left out"),
+        (["DTSTART:20260303T100000", "RRULE:FREQ=SECONDLY"], "RRULE at line 8 cannot be read"),
+        (["DTSTART:20260303T100000", "RRULE:FREQ=OFTEN"], "RRULE at line 8 cannot be read"),
         ([], "event at line 4 is left out"),
     ],
 )
@@ -297,6 +311,47 @@ def test_an_odd_event_costs_at_most_itself(run, home, lines, shown):
     assert shown in out
     assert "19:00–20:30 Choir" in out
     assert run("brief").code == 0
+
+
+def sharing(uid, *events):
+    return ics(*(re.sub("UID:.*", f"UID:{uid}\r", each) for each in events))
+
+
+@pytest.mark.parametrize("uid", ["", "1"])
+def test_events_that_share_a_uid_are_all_shown_and_change_alone(run, home, uid):
+    bins = [event("Bins", f"DTSTART:202603{day}T080000") for day in ("03", "04")]
+    (home / OWN).write_bytes(sharing(uid, *bins, CHOIR, DENTIST))
+    assert run("calendar", "move", "bins on Tuesday to 9").code == 0
+    assert run("calendar", "move", "choir", "to", "8").code == 0
+    assert run("calendar", "cancel", "dentist").code == 0
+    shown = [(each["title"], each["start"][8:16]) for each in run("calendar", "this week", "--json").json["events"]]
+    assert shown == [("Bins", "03T09:00"), ("Choir", "03T20:00"), ("Bins", "04T08:00")]
+
+
+def test_of_an_events_versions_only_the_latest_is_shown(run, home):
+    versions = [event("Tea", f"DTSTART:20260303T1{number}0000", f"SEQUENCE:{number}") for number in (1, 0)]
+    (home / OWN).write_bytes(ics(*versions))
+    assert [each["start"][11:16] for each in run("calendar", "tomorrow", "--json").json["events"]] == ["11:00"]
+
+
+@pytest.mark.parametrize(("name", "shown"), [("Eastern Standard Time", "16:00 Tea"), ("Mars", "zone at line 4")])
+def test_the_zone_of_a_whole_calendar(run, home, name, shown):
+    (home / OWN).write_bytes(ics(f"X-WR-TIMEZONE:{name}\r\n", event("Tea", "DTSTART:20260303T100000")))
+    assert shown in run("calendar", "tomorrow").out
+
+
+def test_a_file_that_is_cut_short_gives_its_whole_events(run, diary):
+    diary.write_bytes(ics(DENTIST, CHOIR)[:-40])
+    shown = run("calendar", "this week").out
+    assert ("Dentist" in shown, "Choir" in shown, "cut short" in shown) == (True, False, True)
+
+
+def test_a_feed_that_comes_cut_short_leaves_its_last_copy(run, feed):
+    run("calendar")
+    feed.content = feed.content[:-40]
+    shown = run("calendar", "April 2027", now="2026-03-02T18:00").out
+    assert "Piano exam" in shown
+    assert "cut short" in shown
 
 
 def test_two_calendars_may_define_one_zone_name_differently(run, home):

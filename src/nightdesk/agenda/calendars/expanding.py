@@ -1,21 +1,22 @@
 """Turns a calendar's text into occurrences. Each event is read alone, so a bad one costs only itself."""
 
-import hashlib
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
 
-from nightdesk.agenda.calendars.blocks import Block, Line, content_lines, split_blocks
+from nightdesk.agenda.calendars.blocks import TIMING, Block, Line, content_lines, outline
 from nightdesk.agenda.calendars.events import Event
 from nightdesk.agenda.calendars.sources import Source
-from nightdesk.agenda.when.zones import find_zone
+from nightdesk.agenda.calendars.zone_names import UNREADABLE, defined_zone, known_zone
 from nightdesk.privacy.labels import Labelled, Origin
 
-_TIMING = ("DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID", "SEQUENCE")
 _TZID = re.compile(r';TZID=("[^"]*"|[^;]*)', re.I)
-_UNREADABLE = (ValueError, KeyError, TypeError, AttributeError, OverflowError, IndexError)
+_RULE_PART = re.compile(r"(?!X-|RSCALE=GREGORIAN|SKIP=OMIT)[^=]+(?:=.+)?")
+# Rules that name no frequency, would take minutes to count, never end, or follow another calendar than ours.
+_UNCOUNTABLE = re.compile(r"^(?!.*FREQ=)|SECONDLY|MINUTELY|INTERVAL=(?:-|0+\b)|RSCALE=")
+_LOOSE_TIME = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d)(?::?(\d\d)(?:\.\d+)?)?)?")
 _MOST_FAULTS = 3
 
 
@@ -31,14 +32,23 @@ class Calendar:
     """Raises NightdeskError if the text is not a calendar. Faults in single events gather in `problems`."""
 
     def __init__(self, text: str, source: Source, zone: tzinfo) -> None:
-        blocks = split_blocks(text)
+        found = outline(text)
+        blocks, self.is_whole = found.blocks, found.is_whole
         self.source, self._zone, self._rows = source, zone, text.split("\n")
         self._defined = {block.text("TZID"): block for block in blocks if block.kind == "VTIMEZONE"}
-        self._header = (
-            [f"X-WR-TIMEZONE:{name}"] if find_zone((name := blocks[0].value("X-WR-TIMEZONE")).lower()) else []
-        )
         self._zones: dict[str, str | None] = {}
-        self._faults: dict[str, None] = {}
+        self._faults = {
+            row: f"the event that ends at line {row + 1} is left out, as it has no BEGIN:VEVENT. Add that line."
+            for row in found.stray_ends
+        }
+        if not found.is_whole:
+            self._faults[-1] = "it is cut short, so events may be missing. Export it again."
+        self._header = []
+        if (default := blocks[0].line("X-WR-TIMEZONE")) and (name := blocks[0].text(default.name)):
+            if known := known_zone(name):
+                self._header = [f"X-WR-TIMEZONE:{known}"]
+            elif any(re.search(r"T\d+$", block.value("DTSTART")) and _is_floating(block) for block in blocks):
+                self._report_zone(default)
         self.series: dict[str, list[Block]] = {}
         for block in blocks:
             if block.kind == "VEVENT":
@@ -46,7 +56,7 @@ class Calendar:
 
     @property
     def problems(self) -> list[str]:
-        faults = list(self._faults)
+        faults = list(self._faults.values())
         more = [f"{len(faults) - _MOST_FAULTS} more faults."] * (len(faults) > _MOST_FAULTS)
         return [f"In the calendar {self.source}: {fault}" for fault in faults[:_MOST_FAULTS] + more]
 
@@ -59,25 +69,63 @@ class Calendar:
                 continue
             try:
                 found += self._expand(blocks, start, end, wanted)
-            except _UNREADABLE:
-                for block in blocks:
-                    try:
-                        found += self._expand([block], start, end, wanted)
-                    except _UNREADABLE:
-                        fault = f"the event at line {block.first + 1} is left out, as its times cannot be read. Correct them."
-                        self._faults[fault] = None
+            except UNREADABLE:
+                readable = [each for block in blocks if (each := self._readable_part(block, start, end))]
+                try:
+                    found += self._expand(readable, start, end, wanted)
+                except UNREADABLE:
+                    self._report_event(blocks[0])
         return [event for event in found if event.overlaps(start, end)]
 
     def times(self, block: Block, name: str) -> Any:
         """The date or datetime of one property, in its own zone."""
         return self._parse([block]).walk("VEVENT")[0][name].dt
 
+    def _readable_part(self, block: Block, start: datetime, end: datetime) -> Block | None:
+        """The event without the lines that spoil it, which are reported. None if it has no start to stand on."""
+
+        def can_be_read(lines: list[Line]) -> bool:
+            try:
+                self._expand([replace(block, lines=lines)], start, end, lambda _: True)
+            except UNREADABLE:
+                return False
+            return True
+
+        if can_be_read(block.lines):
+            return block
+        kept = [line for line in block.lines if line.name not in TIMING or line is block.line("DTSTART")]
+        if not can_be_read(kept):
+            self._report_event(block)
+            return None
+        for line in [line for line in block.lines if line not in kept]:
+            if can_be_read([*kept, line]):
+                kept.append(line)
+            else:
+                self._faults[line.first] = (
+                    f"the {line.name} at line {line.first + 1} cannot be read, so its event is shown without it. "
+                    "Correct it."
+                )
+        return replace(block, lines=kept)
+
+    def _report_event(self, block: Block) -> None:
+        self._faults[block.first] = (
+            f"the event at line {block.first + 1} is left out, as its times cannot be read. Correct them."
+        )
+
+    def _report_zone(self, line: Line) -> None:
+        self._faults[line.first] = (
+            f"the time zone at line {line.first + 1} is not defined, so its times are taken as local and may be wrong. "
+            "Export the calendar again, or name a zone such as Europe/Paris."
+        )
+
     def _parse(self, blocks: list[Block]) -> Any:
         import icalendar
 
         rows = ["BEGIN:VCALENDAR", *self._header]
         for number, block in enumerate(blocks):
-            timing = [self._mended(line) for line in block.lines if line.name in _TIMING and line.value.strip()]
+            timing = [self._mended(line) for line in block.lines if line.name in TIMING and line.value.strip()]
+            if any(line.startswith("RRULE") and _UNCOUNTABLE.search(line) for line in timing):
+                raise ValueError
             rows += ["BEGIN:VEVENT", "UID:series", f"X-BLOCK:{number}", *timing, "END:VEVENT"]
         parsed = icalendar.Calendar.from_ical("\r\n".join([*rows, "END:VCALENDAR"]).encode())
         if any(event.errors or "DTSTART" not in event for event in parsed.walk("VEVENT")):
@@ -89,8 +137,6 @@ class Calendar:
     ) -> list[Event]:
         import recurring_ical_events
 
-        if any(re.search("SECONDLY|MINUTELY", block.value("RRULE"), re.I) for block in blocks):
-            raise ValueError  # it would take minutes to count
         events = []
         for found in recurring_ical_events.of(self._parse(blocks)).between(start - timedelta(1), end + timedelta(1)):
             block = blocks[int(found["X-BLOCK"])]
@@ -122,53 +168,53 @@ class Calendar:
 
     def _mended(self, line: Line) -> str:
         value = "".join(line.value.split()).strip(";,").upper()
-        value = re.sub(r"(?<!\d)9999(?=\d{4})", "2999", value)  # "for ever", and too near the last date that there is
+        value = re.sub(
+            r"(?<!\d)9999(?=-?\d\d-?\d\d)", "2999", value
+        )  # "for ever", and too near the last date that there is
+        if line.name == "RRULE":
+            value = ";".join(filter(_RULE_PART.fullmatch, (part.strip(",") for part in value.split(";"))))
+        if line.name not in ("SEQUENCE", "DURATION"):
+            value = _LOOSE_TIME.sub(_basic_time, value)
         if line.name == "SEQUENCE" and not value.isdigit():
             value = "0"
 
         def renamed(found: re.Match[str]) -> str:
-            if (name := found[1].strip('"')) not in self._zones:
+            if (name := found[1].strip('" ')) not in self._zones:
                 self._zones[name] = self._zone_named(name)
-            if not self._zones[name]:
-                self._faults["a time zone is not defined, so its times are taken as local. Export it again."] = None
+                if not self._zones[name]:
+                    self._report_zone(line)
             return f";TZID={self._zones[name]}" if self._zones[name] else ""
 
         return f"{line.name}{_TZID.sub(renamed, line.parameters)}:{value}"
 
     def _zone_named(self, name: str) -> str | None:
         """A name that the library will take to mean this calendar's zone."""
-        import icalendar
-        from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
+        block = self._defined.get(name)
+        is_standard = ("/" in name or name == "UTC") and known_zone(name) == name
+        if block and not is_standard:
+            return defined_zone(content_lines("\n".join(self._rows[block.first + 1 : block.end]))) or known_zone(name)
+        return known_zone(name)
 
-        if ("/" in name or name == "UTC") and (zone := find_zone(name.lower())):
-            return zone.key
-        if block := self._defined.get(name):
-            # The library remembers zones by name, across files, so each definition gets a name of its own.
-            lines = content_lines("\n".join(self._rows[block.first + 1 : block.end]))
-            body = "\r\n".join(str(line) for line in lines if line.name != "TZID")
-            unique = f"zone-{hashlib.sha256(body.encode()).hexdigest()[:16]}"
-            with suppress(*_UNREADABLE, AssertionError):
-                icalendar.Timezone.from_ical(f"BEGIN:VTIMEZONE\r\nTZID:{unique}\r\n{body}".encode())
-                if icalendar.timezone.tzp.timezone(unique):
-                    return unique
-        if name in WINDOWS_TO_OLSON:
-            return str(WINDOWS_TO_OLSON[name])
-        # Outlook also writes what its menu shows: "(UTC+01:00) Amsterdam, Berlin" or "(UTC-05:00) Eastern Time (US & Canada)".
-        parts = [part.strip() for part in re.split(r"[(),/;]", name) if part.strip()]
-        for part in sorted(parts, key=lambda part: part.upper().startswith(("UTC", "GMT"))):
-            if windows := WINDOWS_TO_OLSON.get(part.replace(" Time", " Standard Time")):
-                return str(windows)
-            if zone := find_zone(part.lower()):
-                return zone.key
-        return None
+
+def _basic_time(found: re.Match[str]) -> str:
+    """2026-03-25T09:00 as 20260325T090000."""
+    return "".join(found.group(1, 2, 3)) + (f"T{found[4]}{found[5]}{found[6] or '00'}" if found[4] else "")
+
+
+def _has_two_starts(block: Block) -> bool:
+    return sum(line.name == "DTSTART" for line in block.lines) > 1
+
+
+def _is_floating(block: Block) -> bool:
+    return block.kind == "VEVENT" and not any(_TZID.search(line.parameters) for line in block.lines)
 
 
 def _may_fall_in(block: Block, low: str, high: str) -> bool:
     """A look at the digits, which spares parsing years of events."""
     begins, ends = block.value("DTSTART")[:8], block.value("DTEND")[:8]
-    if not begins.isdigit() or len(begins) < 8 or block.line("RDATE"):
+    if not begins.isdigit() or len(begins) < 8 or block.line("RDATE") or _has_two_starts(block):
         return True
     if rule := block.value("RRULE"):
         until = re.search(r"UNTIL=(\d{8})", rule)
         return begins <= high and not (until and until[1] < low and ends in ("", begins))
-    return begins <= high and (max(begins, ends) >= low or bool(block.line("DURATION")))
+    return begins <= high and (max(begins, ends) >= low or "-" in ends or bool(block.line("DURATION")))

@@ -37,6 +37,7 @@ def added(text: str, event: Event, rule: str, now: datetime) -> str:
 
 def moved(text: str, event: Event, to: Event, now: datetime) -> str:
     """Of a series, only this occurrence."""
+    text = _with_own_uid(text, event)
     calendar, master, own = _find(text, event)
     rows, times = text.split("\n"), _times(to, None)
     if own:
@@ -49,6 +50,7 @@ def moved(text: str, event: Event, to: Event, now: datetime) -> str:
 
 
 def cancelled(text: str, event: Event, whole_series: bool, now: datetime) -> str:
+    text = _with_own_uid(text, event)
     calendar, master, own = _find(text, event)
     rows = text.split("\n")
     for block in reversed(calendar.series[event.uid]):
@@ -60,13 +62,23 @@ def cancelled(text: str, event: Event, whole_series: bool, now: datetime) -> str
     return "\n".join(rows)
 
 
+def _with_own_uid(text: str, event: Event) -> str:
+    """Writes a made-up UID into its event, which would otherwise get another with its new time."""
+    rows = text.split("\n")
+    for block in reversed(split_blocks(text)):
+        if block.uid == event.uid != block.value("UID"):
+            old = block.line("UID")
+            rows[slice(old.first, old.end) if old else slice(block.first + 1, block.first + 1)] = [f"UID:{event.uid}"]
+    return "\n".join(rows)
+
+
 def _find(text: str, event: Event) -> tuple[Calendar, Block | None, Block | None]:
     """The block with the series' rule, and the block that describes this occurrence alone."""
     assert event.source
     assert event.start.tzinfo
     calendar = Calendar(text, event.source, event.start.tzinfo)
     master = own = None
-    for block in sorted(calendar.series.get(event.uid, []), key=_sequence):
+    for block in sorted(calendar.series.get(event.uid, []), key=lambda block: block.sequence):
         if not block.line("RECURRENCE-ID"):
             master = block
         elif event.occurrence and calendar.local(calendar.times(block, "RECURRENCE-ID")) == calendar.local(
@@ -78,15 +90,11 @@ def _find(text: str, event: Event) -> tuple[Calendar, Block | None, Block | None
     return (calendar, master, own) if event.occurrence else (calendar, None, master)
 
 
-def _sequence(block: Block) -> int:
-    return int(block.value("SEQUENCE")) if block.value("SEQUENCE").isdecimal() else 0
-
-
 def _revised(rows: list[str], block: Block, dropped: Sequence[str], new: list[str], now: datetime) -> list[str]:
     gone = (*dropped, "SEQUENCE", "DTSTAMP", "LAST-MODIFIED")
     cut = {row for line in block.lines if line.name in gone for row in range(line.first, line.end)}
     kept = [rows[row] for row in range(block.first + 1, block.end) if row not in cut]
-    stamps = [f"SEQUENCE:{_sequence(block) + 1}", f"DTSTAMP:{_utc(now)}"]
+    stamps = [f"SEQUENCE:{block.sequence + 1}", f"DTSTAMP:{_utc(now)}"]
     return [rows[block.first], *_folded(new + stamps), *kept]
 
 

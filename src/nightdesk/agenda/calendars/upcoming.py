@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from typing import TYPE_CHECKING, Any
 
 from nightdesk.agenda.calendars import sources
+from nightdesk.agenda.calendars.blocks import outline
 from nightdesk.agenda.calendars.events import from_jobs
 from nightdesk.agenda.calendars.sources import Source, all_sources
 from nightdesk.errors import NightdeskError
@@ -98,6 +99,8 @@ def _refresh(mind: Mind, source: Source, gate: "Gate | None") -> None:
             sources.read(source) if content is None else sources.text_of(content), source, mind.clock.zone
         )
         if content is not None:
+            if not calendar.is_whole and source.file.exists() and outline(sources.read(source)).is_whole:
+                raise NightdeskError("it came cut short, so its last whole copy is used.")
             write_atomically(source.file, content, durable=False)
             record["version"] = str(stamp(source.file))
         record["events"] = [
