@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -145,18 +146,78 @@ def test_stop_reasons(claude, desk, stop, ours):
 def test_a_failure_is_explained_recorded_and_free(run, cloud, status, advice):
     cloud.status = status
     result = run("ask", QUESTION)
-    assert (result.code, len(cloud.requests)) == (1, 1)
+    assert (result.code, len(cloud.requests)) == (1, 3 if status == 500 else 1)
     assert advice in result.err
     shown = run("outbound", "--json").json
-    assert (len(shown["calls"]), shown["today"]["tokens"]) == (1, 0)
+    assert (len(shown["calls"]), shown["today"]["tokens"]) == (len(cloud.requests), 0)
 
 
-def test_a_busy_service_is_tried_once_more_whatever_wait_it_asks_for(claude, desk, monkeypatch):
-    monkeypatch.setattr("nightdesk.privacy.gate.claude_api.PAUSE_WHEN_BUSY", 0)
-    claude.answers = [(429, {"Retry-After": 3600}, "")] * 3
-    with pytest.raises(ModelError, match="429"):
+def overloaded_after(events):
+    """A 200 whose stream fails after that many events."""
+    status, headers, body = streamed([{"type": "text", "text": ""}], "end_turn")
+    delta = {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": "Half a"}}
+    begun = [*body.split("\n\n")[:2], f"event: content_block_delta\ndata: {json.dumps(delta)}"][:events]
+    error = {"type": "error", "error": {"type": "overloaded_error", "message": "Overloaded"}}
+    return status, headers, "\n\n".join([*begun, f"event: error\ndata: {json.dumps(error)}", ""])
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The pauses before each further try, which are not really waited."""
+    waits = []
+    event = SimpleNamespace(set=lambda: None, wait=waits.append)
+    monkeypatch.setattr("nightdesk.privacy.gate.claude_api.threading", SimpleNamespace(Event=lambda: event))
+    return waits
+
+
+@pytest.mark.parametrize(
+    ("failure", "wait", "tokens"),
+    [
+        (overloaded_after(0), 0.5, 15),
+        (overloaded_after(1), 0.5, 25),
+        ((500, {}, {"type": "error", "error": {"type": "api_error", "message": "Internal"}}), 0.5, 15),
+        ((429, {"retry-after": 7}, {"type": "error", "error": {"type": "rate_limit_error", "message": "Slow"}}), 7, 15),
+    ],
+)
+def test_a_passing_failure_is_retried_and_costs_what_it_used(claude, run, waits, failure, wait, tokens):
+    claude.answers = [failure, streamed([{"type": "text", "text": "By gates."}], "end_turn")]
+    assert run("ask", QUESTION, "--json").json["reply"] == "By gates."
+    assert (waits, run("outbound", "--json").json["today"]["tokens"]) == ([wait], tokens)
+
+
+@pytest.mark.parametrize(
+    ("failure", "said", "tries"),
+    [
+        ((429, {"Retry-After": 3600}, ""), "wait of 3600 s", 1),
+        ((503, {"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}, ""), "asks for a wait", 1),
+        (overloaded_after(3), "Overloaded", 1),
+        ((529, {}, ""), "529", 3),
+    ],
+)
+def test_retrying_ends_at_a_long_wait_half_a_reply_or_the_third_try(claude, desk, waits, failure, said, tries):
+    claude.answers = [failure] * 4
+    with pytest.raises(ModelError, match=said):
         desk.models.cloud().complete(Request("test", HELLO))
-    assert len(claude.seen) == 2
+    assert len(claude.seen) == tries
+    assert desk.gate.budget.spent().tokens < 100
+
+
+def test_search_is_called_directly_and_no_schema_has_alternatives_at_its_top(claude, desk):
+    def as_documented(request):
+        for tool in request.json["tools"]:
+            in_a_container = tool["name"] == "web_search" and tool.get("allowed_callers") != ["direct"]
+            if in_a_container or tool.get("input_schema", {}).keys() & {"anyOf", "oneOf", "allOf"}:
+                return 400, {}, {"type": "error", "error": {"type": "invalid_request_error", "message": "Refused"}}
+        return streamed([{"type": "text", "text": "Found."}], "end_turn")
+
+    claude.routes["/v1/messages"] = as_documented
+    by_name = {"properties": {"by": {"const": "name"}, "name": {"type": "string"}}, "required": ["by", "name"]}
+    by_id = {"properties": {"by": {"const": "id"}, "id": {"type": "integer"}}, "required": ["by", "id"]}
+    tool = ToolSpec("find", "Finds a boat", {"anyOf": [by_name, {"$ref": "#/$defs/id"}], "$defs": {"id": by_id}})
+    assert desk.models.cloud().complete(Request("test", HELLO, (tool,), research=True)).message.content.text == "Found."
+    sent = claude.seen[0].json["tools"][0]["input_schema"]
+    assert (sent["type"], list(sent["properties"]), sent["required"]) == ("object", ["by", "name", "id"], ["by"])
+    assert sent["properties"]["by"] == {"anyOf": [{"const": "name"}, {"const": "id"}]}
 
 
 @pytest.mark.parametrize("answer", ["<html></html>", streamed([], None)[2][:230]])

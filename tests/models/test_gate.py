@@ -2,12 +2,14 @@
 
 import gzip
 
+import apprise.plugins.discord
 import pytest
 
 from nightdesk.errors import NightdeskError, PrivacyRefusal
 from nightdesk.models.protocol import Image, Message, Request, ToolCall, ToolSpec
 from nightdesk.privacy.gate import web
 from nightdesk.privacy.labels import Labelled, Origin, fixed
+from nightdesk.store.command_lines import split_command
 
 IBAN = "GB29 NWBK 6016 1331 9268 19"
 SECRET = Labelled("a secret", True, Origin.OWNER)
@@ -137,3 +139,29 @@ def test_a_notification_leaves_only_if_harmless_and_its_token_is_not_recorded(se
         desk.gate.notify(["nonsense", *urls], "Reminder", fixed("Water the ferns"))
     assert server.seen[0].json["message"] == "Water the ferns"
     assert [call.where for call in desk.gate.ledger.calls()] == ["json://"]
+
+
+def test_a_long_notification_reaches_discord_in_parts_that_it_takes(serve, desk, monkeypatch):
+    def webhook(request):
+        return (400, {}, {"code": 50035}) if len(request.json["content"]) > 2000 else (204, {}, "")
+
+    server, words = serve({"*": webhook}), [f"row{number}" for number in range(600)]
+    monkeypatch.setattr("apprise.plugins.discord.NotifyDiscord.notify_url", server.url)
+    monkeypatch.setattr("apprise.plugins.base.NotifyBase.throttle", lambda *args, **kwargs: None)
+    service = apprise.plugins.discord.NotifyDiscord(webhook_id="1" * 18, webhook_token="a" * 64)
+    monkeypatch.setattr("apprise.Apprise.instantiate", lambda url: service)  # its address has no place for a host
+    desk.gate.notify(["discord://hook/token"], "Nightdesk", fixed(" ".join(words)))
+    assert len(server.seen) == 3
+    assert [word for each in server.seen for word in each.json["content"].split() if "row" in word] == words
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        (r"C:\Tools\node.exe server.js", [r"C:\Tools\node.exe", "server.js"]),
+        (r""""C:\My Tools\a.exe" C:\O'Neil\ \\nas\notes""", [r"C:\My Tools\a.exe", "C:\\O'Neil\\", r"\\nas\notes"]),
+        (r"node my\ server.js 'a #b'", ["node", "my server.js", "a #b"]),
+    ],
+)
+def test_a_windows_command_keeps_its_backslashes(typed, words):
+    assert split_command(typed) == words

@@ -45,6 +45,40 @@ def test_a_tool_call_in_fragments_is_run_and_answered(run, server, configure, mo
     assert "Quillhaven" in last.json["messages"][-1]["content"]
 
 
+@pytest.mark.parametrize("knows_none", [True, False])
+def test_lm_studio_is_told_not_to_think_and_qwen3_gets_its_sampling(run, server, knows_none):
+    def chat(request):
+        if "reasoning_effort" in request.json and not knows_none:
+            return 400, {}, {"error": {"message": "Invalid 'reasoning_effort' value: 'none'."}}
+        if "reasoning_effort" not in request.json and knows_none:
+            return events({"reasoning_content": "Let me see"}, finish="length")
+        return events({"content": "By gates."})
+
+    listed = {"data": [{"id": "qwen/qwen3-8b", "owned_by": "organization_owner"}]}
+    server.routes |= {"/v1/models": listed, "/v1/chat/completions": chat, "*": {"error": "Unexpected endpoint"}}
+    assert run("ask", "Explain how a canal lock works", "--json").json["reply"] == "By gates."
+    sent = server.seen[-1].json
+    assert [sent[name] for name in ("temperature", "top_p", "top_k", "presence_penalty")] == [0.7, 0.8, 20, 1.5]
+
+
+def test_a_vllm_with_no_tool_parser_gets_the_tools_in_the_prompt(run, server, configure):
+    def chat(request):
+        if "tools" in request.json:
+            said = '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set'
+            return 400, {}, {"error": {"message": said, "type": "BadRequestError", "code": 400}}
+        assert "search_memory" in request.json["messages"][0]["content"]
+        if "<tool_response>" in request.json["messages"][-1]["content"]:
+            return events({"content": "At the quay."})
+        return events({"content": '<tool_call>{"name": "search_memory", "arguments": {"query": "boat"}}</tool_call>'})
+
+    configure(models={"tools": "all"})
+    run("remember", "The boat is moored at Quillhaven")
+    server.routes |= {"/v1/models": {"data": [{"id": "big", "owned_by": "vllm"}]}, "/v1/chat/completions": chat}
+    assert run("ask", "Search your memory: where is the boat?", "--json").json["reply"] == "At the quay."
+    assert ["tools" in each.json for each in server.seen if each.json] == [True, False, False]
+    assert "Quillhaven" in server.seen[-1].json["messages"][-1]["content"]
+
+
 def test_the_servers_own_context_limit_is_kept(run, server):
     assert "chatty on the server" in run("models").out
     assert "4,096 tokens" in run("models").out

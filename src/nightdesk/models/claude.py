@@ -13,12 +13,14 @@ from nightdesk.models.backend_helpers import (
 )
 from nightdesk.models.incoming import Incoming
 from nightdesk.models.protocol import Message, Reply, Request, Stop, Usage
+from nightdesk.models.tool_formats import as_one_object
 from nightdesk.privacy.gate.claude_api import ClaudeCall, input_tokens, send, strict_schema
 from nightdesk.privacy.gate.gate import Gate
 from nightdesk.privacy.labels import fixed
 
 CACHED = {"cache_control": {"type": "ephemeral"}}
-WEB_SEARCH = {"type": "web_search_20260318", "name": "web_search", "max_uses": 3}
+# Unless it is called directly, the search runs in a code container, which gives no citations and must be named again.
+WEB_SEARCH = {"type": "web_search_20260318", "name": "web_search", "max_uses": 3, "allowed_callers": ["direct"]}
 MOST_CONTINUATIONS = 3
 # Thinking counts against max_tokens, so each effort level gets room on top of the reply's own.
 THINKING_ROOM = {"low": 1000, "medium": 4000, "default": 8000, "high": 8000}
@@ -108,7 +110,7 @@ class Claude:
 
 def _tools(request: Request) -> list[Json]:
     ours: list[Json] = [
-        {"name": tool.name, "description": tool.description, "input_schema": dict(tool.parameters)}
+        {"name": tool.name, "description": tool.description, "input_schema": as_one_object(tool.parameters)}
         for tool in request.tools
         if not (request.research and tool.name == WEB_SEARCH["name"])
     ]

@@ -1,6 +1,7 @@
 """A model behind the OpenAI chat format: vLLM, LM Studio, llama-server, or the embedded engine."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -20,6 +21,7 @@ from nightdesk.models.families import family_of
 from nightdesk.models.incoming import Incoming
 from nightdesk.models.ollama import refuse_hosted_name
 from nightdesk.models.protocol import Message, ModelError, Reply, Request, Stop, Usage
+from nightdesk.models.tool_formats import with_xml_tools
 from nightdesk.privacy.gate.link import Link, LinkError
 from nightdesk.store.settings.models import ModelSettings
 
@@ -39,6 +41,9 @@ class Server:
             self.name: str = listed["id"]
             refuse_hosted_name(self.name)
             self._abilities = _abilities(listed, _llama_properties(link), settings.context)
+        # These two read `chat_template_kwargs`. LM Studio ignores that, and reads `reasoning_effort`.
+        self._takes_effort = listed.get("owned_by") not in ("llamacpp", "vllm")
+        self._parses_calls = True
         self.context_tokens = self._abilities.context_tokens
         self.capable = self._abilities.capable(settings.tools)
         self.can_use_tools = self.capable or self._abilities.can_use_tools
@@ -46,11 +51,34 @@ class Server:
 
     def complete(self, request: Request, on_text: Callable[[str], None] | None = None) -> Reply:
         require_sight(request, self.name, self.can_see)
+        with failing_as(f"{self.name} failed"):
+            while True:
+                try:
+                    return self._complete(request, on_text)
+                except LinkError as error:
+                    if not self._adapt_to(error):
+                        raise
+
+    def _adapt_to(self, refusal: LinkError) -> bool:
+        """Stops sending what the server has refused. False if that is nothing we can do without."""
+        if refusal.status not in (400, 422):
+            return False
+        if self._parses_calls and "--enable-auto-tool-choice" in str(refusal):  # vLLM, started with no tool parser
+            self._parses_calls = False
+        elif self._takes_effort and re.search("reasoning|thinking", str(refusal), re.I):
+            self._takes_effort = False
+        else:
+            return False
+        return True
+
+    def _complete(self, request: Request, on_text: Callable[[str], None] | None) -> Reply:
         sent = as_sent(request, self._abilities.family, self.can_use_tools, SWITCHES)
+        if sent.tools and not self._parses_calls:
+            sent = with_xml_tools(sent, "")
         lines = self.link.stream(
             "/v1/chat/completions", self._payload(sent), request.purpose, parts_of(request), request.stop_token
         )
-        with failing_as(f"{self.name} failed"), closing(lines):
+        with closing(lines):
             if reply := _assemble(Incoming(request, on_text), self._events(lines)):
                 return reply
         raise ModelError(f"{self.name} stopped in the middle of its reply.")
@@ -71,6 +99,8 @@ class Server:
             **self._abilities.sampling(request),
             "chat_template_kwargs": {"enable_thinking": False},
         }
+        if self._takes_effort:
+            payload["reasoning_effort"] = "none"
         if request.tools:
             payload["tools"] = [as_function(tool) for tool in request.tools]
         if request.schema:

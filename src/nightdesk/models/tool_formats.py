@@ -1,8 +1,9 @@
-"""Writes tools and earlier calls into a prompt's text, where the server's template cannot."""
+"""Puts tools and earlier calls into the form that a server takes: a plain schema, or the prompt's own text."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from nightdesk.models.protocol import Message, Request, ToolCall, ToolSpec
 from nightdesk.privacy.labels import fixed
@@ -21,6 +22,36 @@ For each function call, return a json object with function name and arguments wi
 <tool_call>
 {{"name": <function-name>, "arguments": <args-json-object>}}
 </tool_call>"""
+_COMBINING = ("allOf", "anyOf", "oneOf")
+
+
+def as_one_object(schema: Mapping[str, Any]) -> dict[str, Any]:
+    """Without alternatives at the top, for which Claude refuses the whole request. The tool still checks its input."""
+    plain = {key: value for key, value in schema.items() if key not in _COMBINING} | {"type": "object"}
+    if not any(key in schema for key in _COMBINING):
+        return plain
+    properties, required = _fields(schema, schema, ())
+    return plain | {"properties": properties, "required": required}
+
+
+def _fields(part: Any, whole: Mapping[str, Any], followed: tuple[str, ...]) -> tuple[dict[str, Any], list[str]]:
+    """The properties of all alternatives, and those that every one of them requires."""
+    if not isinstance(part, Mapping):
+        return {}, []
+    if isinstance(ref := part.get("$ref"), str) and ref not in followed:
+        folder, _, name = ref.removeprefix("#/").partition("/")
+        return _fields(whole.get(folder, {}).get(name), whole, (*followed, ref))
+    forms = {name: [form] for name, form in part.get("properties", {}).items()}
+    required = list(part.get("required", ()))
+    for key in _COMBINING:
+        branches = [_fields(branch, whole, followed) for branch in part.get(key, ())]
+        for properties, needed in branches:
+            required += [name for name in needed if key == "allOf" or all(name in other for _, other in branches)]
+            for name, form in properties.items():
+                if form not in forms.setdefault(name, []):
+                    forms[name].append(form)
+    merged = {name: each[0] if len(each) == 1 else {"anyOf": each} for name, each in forms.items()}
+    return merged, list(dict.fromkeys(required))
 
 
 def call_opening(name: str) -> str:

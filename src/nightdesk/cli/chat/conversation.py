@@ -1,7 +1,6 @@
 """The conversation's loop: read a line, run a slash command or take a turn."""
 
 import re
-import shlex
 import sys
 from contextlib import nullcontext, suppress
 
@@ -14,6 +13,7 @@ from nightdesk.errors import NightdeskError, UsageError, explain
 from nightdesk.notices import printable, warn
 from nightdesk.scheduler.daemon import show_unread, showing_deliveries
 from nightdesk.store.clock import CONVERSATION_GAP
+from nightdesk.store.command_lines import split_command
 
 _OWN_COMMANDS = {
     "private": "Keep this message on this machine: /private TEXT",
@@ -40,7 +40,7 @@ def _arguments(verb: str, rest: str) -> list[str]:
     options = {name: action.nargs != 0 for action in actions for name in action.option_strings}
     if [action.metavar for action in actions if not action.option_strings] != ["TEXT"]:
         with suppress(ValueError):
-            return shlex.split(rest)
+            return split_command(rest)
         return rest.split()
     words, flags, text = iter(rest.split(" ")), [], []
     for word in words:

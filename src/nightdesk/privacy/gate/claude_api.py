@@ -4,9 +4,11 @@ import json
 import math
 import os
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 from nightdesk.errors import NightdeskError, PrivacyRefusal
@@ -20,8 +22,11 @@ from nightdesk.stopping import StopToken
 from nightdesk.store.settings.models import CloudSettings
 
 SILENCE_SECONDS = 180
-BUSY = (429, 529)
-PAUSE_WHEN_BUSY = 2.0
+PASSING = (408, 429, 500, 502, 503, 504, 529)
+# Once a stream has begun with a 200, a failure comes as an event of one of these types.
+STATUS_IN_STREAM = {"overloaded_error": 529, "api_error": 500, "rate_limit_error": 429, "timeout_error": 504}
+PAUSES = (0.5, 1.5)  # seconds before each further try, unless the service names a wait
+LONGEST_WAIT, LONGEST_BACKGROUND_WAIT = 15, 60
 # Each kind of input, with its price relative to plain input.
 INPUT_PRICES = {
     "input_tokens": 1.0,
@@ -34,9 +39,13 @@ BYTES_A_TOKEN, IMAGE_TOKENS, SEARCH_TOKENS = 2.5, 2000, 8000
 
 
 class ClaudeError(NightdeskError):
-    def __init__(self, message: str, status: int | None = None) -> None:
+    """`wait` is the seconds that the service asked for, and `usage` what it had used before it failed."""
+
+    def __init__(
+        self, message: str, status: int | None = None, wait: float = 0, usage: dict[str, Any] | None = None
+    ) -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self.wait, self.usage = status, wait, usage or {}
 
 
 @dataclass(frozen=True)
@@ -76,14 +85,23 @@ def input_tokens(usage: dict[str, Any]) -> int:
 
 def send(gate: Gate, call: ClaudeCall, on_text: Callable[[str], None]) -> dict[str, Any]:
     """Claude's whole message. The library's own retries are off: they can sleep for an hour."""
-    try:
-        return _attempt(gate, call, on_text)
-    except ClaudeError as error:
-        if error.status not in BUSY:
-            raise
-    stopped = threading.Event()
-    with call.stop_token.interrupting(stopped.set):
-        stopped.wait(PAUSE_WHEN_BUSY)
+    shown: list[str] = []
+
+    def show(text: str) -> None:
+        shown.append(text)
+        on_text(text)
+
+    for pause in PAUSES:
+        try:
+            return _attempt(gate, call, show)
+        except ClaudeError as error:
+            if error.status not in PASSING or any(shown):  # a second reply would follow half of the first
+                raise
+            if error.wait > (LONGEST_BACKGROUND_WAIT if call.background else LONGEST_WAIT):
+                raise ClaudeError(f"{error}; it asks for a wait of {error.wait:.0f} s", error.status) from error
+            stopped = threading.Event()
+            with call.stop_token.interrupting(stopped.set):
+                stopped.wait(error.wait or pause)
     return _attempt(gate, call, on_text)
 
 
@@ -99,7 +117,7 @@ def _attempt(gate: Gate, call: ClaudeCall, on_text: Callable[[str], None]) -> di
     except PrivacyRefusal:
         gate.budget.settle(reservation, Cost())
         raise
-    # A call that breaks off may still be charged, so only an outright failure is free.
+    # A call that breaks off may still be charged, so it counts in full unless the service said that it failed.
     cost = worst
     try:
         message = _stream(address, call.payload, on_text, call.stop_token)
@@ -112,7 +130,7 @@ def _attempt(gate: Gate, call: ClaudeCall, on_text: Callable[[str], None]) -> di
         return message
     except ClaudeError as error:
         if error.status is not None:
-            cost = Cost()
+            cost = _price(settings, error.usage)
         raise
     finally:
         gate.budget.settle(reservation, cost)
@@ -125,7 +143,7 @@ def _stream(
     import anthropic
     import httpx2
 
-    stoppable = ExitStack()
+    stoppable, stream = ExitStack(), None
 
     def on_event(event: str, details: dict[str, Any]) -> None:
         # Only this event gives the socket before the server has begun to answer.
@@ -156,15 +174,35 @@ def _stream(
                 on_text(text)
             return dict(stream.get_final_message().to_dict(mode="json", warnings=False))
     except anthropic.APIStatusError as error:
-        status = error.status_code
-        said = _explain(status, error.body, payload["model"])
-        raise ClaudeError(said, None if status == 200 else status) from error
+        status = STATUS_IN_STREAM.get(str(error.type)) if error.status_code == 200 else error.status_code
+        said = _explain(status or error.status_code, error.body, payload["model"])
+        raise ClaudeError(said, status, _wait_asked(error.response.headers), _used_so_far(stream)) from error
     except anthropic.APIConnectionError as error:
         if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
             raise ClaudeError(f"nothing answers at {address}", 0) from error
         raise ClaudeError(f"{address} gave no answer") from error
     except (anthropic.AnthropicError, httpx2.HTTPError, AssertionError, ValueError) as error:
         raise ClaudeError(f"the answer from {address} broke off or made no sense") from error
+
+
+def _wait_asked(headers: Mapping[str, str]) -> float:
+    """Retry-After is seconds or a date."""
+    given = headers.get("retry-after", "")
+    with suppress(ValueError):
+        return max(0, float(given))
+    with suppress(ValueError):
+        return max(0, parsedate_to_datetime(given).timestamp() - time.time())
+    return 0
+
+
+def _used_so_far(stream: Any) -> dict[str, Any]:
+    """The input as the stream's first event counted it, and an estimate of the output."""
+    try:
+        message = stream.current_message_snapshot.to_dict(mode="json", warnings=False)
+    except (AttributeError, AssertionError):  # it failed before that event
+        return {}
+    written = sum(len(json.dumps(block)) for block in message["content"])
+    return {**message["usage"], "output_tokens": math.ceil(written / BYTES_A_TOKEN)}
 
 
 def _explain(status: int, body: object, model: str) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import ExitStack, asynccontextmanager, suppress
@@ -15,6 +14,7 @@ from nightdesk.notices import warn
 from nightdesk.privacy.gate.addresses import parse_address
 from nightdesk.privacy.gate.gate import Gate
 from nightdesk.privacy.labels import Labelled, fixed
+from nightdesk.store.command_lines import split_command
 from nightdesk.store.settings.tools import Server
 
 Result = TypeVar("Result")
@@ -115,7 +115,7 @@ async def _session(server: Server, environment: Mapping[str, str], folder: Path)
         ):
             yield client
         return
-    program, *arguments = map(os.path.expanduser, shlex.split(server.command))
+    program, *arguments = map(os.path.expanduser, split_command(server.command))
     names = (*DEFAULT_INHERITED_ENV_VARS, *server.env, "ORT_DISABLE_TELEMETRY")
     passed_on = {name: environment[name] for name in names if name in environment}
     parameters = StdioServerParameters(command=program, args=arguments, env=passed_on, cwd=folder)

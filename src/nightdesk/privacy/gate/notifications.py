@@ -33,6 +33,8 @@ def _send(clear: Clearance, url: str, title: Labelled, body: Labelled) -> None:
         raise NightdeskError(f"Apprise cannot use the notification address ({where}); check it.")
     if scheme not in ON_THIS_DESKTOP:
         clear(where, "notification", [title, body], {"title": title.text, "body": body.text})
+    if "overflow=" not in url.lower():  # left alone, it sends a long body whole, and the service refuses it
+        service.overflow_mode = apprise.OverflowMode.SPLIT
     sender = apprise.Apprise(service)
     if not sender.notify(title=title.text, body=body.text, body_format=apprise.NotifyFormat.TEXT):
         raise NightdeskError(f"The notification to {where} was not delivered.")
