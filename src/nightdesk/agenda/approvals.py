@@ -22,6 +22,7 @@ class Action:
     repeatable: bool = True  # false where "always" is not on offer
     items: tuple[str, ...] = ()  # the parts of it that the owner may leave out
     unticked: set[int] = field(default_factory=set, compare=False)  # their numbers, from 1, which the asker may change
+    private: bool = True
 
     @property
     def in_full(self) -> str:
@@ -59,7 +60,7 @@ class Approvals:
                 self._record(action, "waiting")
                 others = ", `always` or `no`" if action.repeatable else " or `no`"
                 text = f"May I {action.kind}?\n{spelt_out(action.detail)}\nAnswer with `approvals {action.key[:6]} once`{others}."
-                self._inbox.deliver("approval", Labelled(text, True, Origin.ASSISTANT, action.sources))
+                self._inbox.deliver("approval", Labelled(text, action.private, Origin.ASSISTANT, action.sources))
             return False
         answer = asker(action)
         if answer == "always":

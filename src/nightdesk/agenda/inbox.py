@@ -10,6 +10,7 @@ from nightdesk.errors import NightdeskError
 from nightdesk.privacy.labels import Labelled
 from nightdesk.store.files import stamp
 from nightdesk.store.mind import Mind
+from nightdesk.store.settings.channels import ChannelSettings
 
 _STATE = "inbox"
 _READ_MESSAGES_KEPT = 500
@@ -26,6 +27,7 @@ class Delivery:
     reminder: bool
     read: bool
     channels: tuple[str, ...]  # those that have yet to carry it
+    conversation: str = ""  # of the group that it is for, if it is not for the owner
 
     def to_json(self) -> dict[str, Any]:
         due = self.due.isoformat(timespec="seconds")
@@ -50,8 +52,12 @@ class Inbox:
         *,
         reminder: bool = False,
         silent: bool = False,
+        conversation: str = "",
     ) -> bool:
-        """False if this key was delivered before. A `silent` message is filed as already read."""
+        """False if this key was delivered before. A `silent` message is filed as already read.
+
+        One with a group's `conversation` is carried to that group, and nowhere else.
+        """
         now = self._mind.clock.now()
         record = text.to_json() | {
             "key": key or uuid4().hex,
@@ -61,7 +67,8 @@ class Inbox:
             "late": late,
             "reminder": reminder,
             "read": silent,
-            "channels": [] if silent else self._channels(),
+            "channels": [] if silent else self._channels(conversation),
+            "conversation": conversation,
         }
         with self._mind.state.edit(_STATE, []) as records:
             if any(other["key"] == record["key"] for other in records):
@@ -101,12 +108,15 @@ class Inbox:
         """Changes whenever the inbox does, and costs next to nothing."""
         return stamp(self._mind.state_dir / f"{_STATE}.json")
 
-    def _channels(self) -> list[str]:
+    def _channels(self, conversation: str) -> list[str]:
+        known = list(ChannelSettings().sections)
+        if conversation:
+            return [name for name in known if conversation.startswith(f"{name}-")]
         try:
-            settings = self._mind.settings.rhythm
+            settings, paired = self._mind.settings.rhythm, self._mind.settings.channels.paired
         except NightdeskError:  # a typo in the settings must not hold up a running daemon's reminders
-            return ["desktop", "apprise"]
-        return ["desktop"] * settings.desktop_notifications + ["apprise"] * bool(settings.notify)
+            return ["desktop", "apprise", *known]
+        return ["desktop"] * settings.desktop_notifications + ["apprise"] * bool(settings.notify) + paired
 
     def _records(self) -> list[dict[str, Any]]:
         return self._mind.state.read(_STATE, [])
@@ -117,4 +127,5 @@ class Inbox:
         )
         flags = {name: record[name] for name in ("late", "reminder", "read")}
         text, channels = Labelled.from_json(record), tuple(record["channels"])
+        flags["conversation"] = record.get("conversation", "")
         return Delivery(record["key"], record["job"], text, due, delivered, channels=channels, **flags)

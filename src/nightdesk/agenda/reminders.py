@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from nightdesk.agenda.inbox import Inbox
+from nightdesk.agenda.inbox import Delivery, Inbox
 from nightdesk.agenda.jobfiles import find_job, free_path, header_for, job_file, set_schedule
 from nightdesk.agenda.jobs import BUILT_INS, FOLDER, Job, marked_text, read_job
 from nightdesk.agenda.runs import Runs
@@ -94,9 +94,13 @@ def move(mind: Mind, change: Change, job: Job, to: Move, chosen: Sequence[int] =
     return Planned(new, marked_text(mind, job), content, coming, now)
 
 
-def plan_snooze(mind: Mind, change: Change, how_long: str, chosen: Sequence[int] = ()) -> Planned:
-    """The reminder that came last, once more. `how_long` is "20 minutes", "until 3pm" and the like."""
-    last = next((message for message in reversed(Inbox(mind).all()) if message.reminder), None)
+def plan_snooze(
+    mind: Mind, change: Change, how_long: str, chosen: Sequence[int] = (), which: Delivery | None = None
+) -> Planned:
+    """That reminder, or the owner's last, once more. `how_long` is "20 minutes", "until 3pm" and the like."""
+    last = which or next(
+        (each for each in reversed(Inbox(mind).all()) if each.reminder and not each.conversation), None
+    )
     if not last:
         raise UsageError("No reminder has come yet, so there is nothing to snooze.")
     words = re.sub(r"^(?:it|that|this)\b ?", "", how_long.strip(" .!").lower())

@@ -48,6 +48,7 @@ class Material:
     advice: str = ""  # how to answer it
     standing: Sequence[Labelled] = ()  # more lines for the prefix
     personal: bool = True  # false where others listen
+    discreet: bool = False  # private parts are left out even for a local model, so that its reply may leave
 
 
 def _cost(parts: Iterable[Labelled]) -> int:
@@ -80,6 +81,7 @@ def _language_to_answer_in(text: str, listed: tuple[str, ...]) -> list[Labelled]
 
 def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolSpec], for_cloud: bool) -> Prompt:
     withheld: set[str] = set()
+    withholds = for_cloud or material.discreet
 
     def noted(part: Labelled, goes: bool) -> bool:
         if not goes:
@@ -87,14 +89,16 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
         return goes
 
     def may_go(part: Labelled) -> bool:
-        return noted(part, not desk.gate.objection(part)) if for_cloud else part != _WITHHELD
+        if part == _WITHHELD:
+            return for_cloud
+        return not withholds or noted(part, not desk.gate.objection(part))
 
     def may_still_go(part: Labelled) -> bool:
         """The owner may have marked one of its sources since it was said."""
         return may_go(part) and noted(part, now_private.isdisjoint(part.sources))
 
     message, focus = material.message, material.focus
-    cited = [ref for part in focus.parts() for ref in part.sources] if for_cloud else []
+    cited = [ref for part in focus.parts() for ref in part.sources] if withholds else []
     now_private = {ref for ref, hit in desk.recall.by_refs(cited).items() if hit.text.private} if cited else set()
     room = model.context_tokens - min(REPLY_TOKENS, model.context_tokens // 4) - _cost([message]) - 60
     room -= sum(estimate_tokens(json.dumps([tool.name, tool.description, tool.parameters])) + 20 for tool in tools)
@@ -146,7 +150,7 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
         *records[:1],
         *(record for record in records[1:] if record.text not in in_view),
         *looked_up,
-        *([_WITHHELD] if withheld else []),
+        *([_WITHHELD] if withheld and for_cloud else []),
         *([fixed(material.advice)] if material.advice else []),
         *_language_to_answer_in(message.text, desk.mind.settings.other_languages),
     ]

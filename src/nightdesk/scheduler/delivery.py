@@ -48,14 +48,14 @@ def announce(desk: Desk) -> None:
 
 def show_on_desktop(mind: Mind, inbox: Inbox) -> None:
     with suppress(Busy), mind.lock("desktop-notifications", wait=False):
-        waiting = _waiting(mind, inbox, "desktop")
-        for message in [message for message in waiting if not _is_stale(mind, message)][-_MOST_AT_ONCE:]:
+        waiting = waiting_for(mind, inbox, "desktop")
+        for message in [message for message in waiting if not is_stale(mind, message)][-_MOST_AT_ONCE:]:
             _pop_up(printable(str(message))[:500])
         inbox.mark_sent(waiting, "desktop")
 
 
 def has_mail(mind: Mind, inbox: Inbox) -> bool:
-    waiting = _waiting(mind, inbox, "apprise")
+    waiting = waiting_for(mind, inbox, "apprise")
     return bool(waiting) and mind.clock.now().timestamp() >= _attempts(mind).get("retry_at", 0)
 
 
@@ -64,18 +64,18 @@ def send_out(desk: Desk) -> None:
     if not has_mail(desk.mind, desk.inbox):
         return
     with suppress(Busy), desk.mind.lock("apprise", wait=False):
-        for message in _waiting(desk.mind, desk.inbox, "apprise"):
-            if not _is_stale(desk.mind, message) and not _send(desk, message):
+        for message in waiting_for(desk.mind, desk.inbox, "apprise"):
+            if not is_stale(desk.mind, message) and not _send(desk, message):
                 return
             desk.inbox.mark_sent([message], "apprise")
 
 
-def _waiting(mind: Mind, inbox: Inbox, channel: str) -> list[Delivery]:
+def waiting_for(mind: Mind, inbox: Inbox, channel: str) -> list[Delivery]:
     unsent = [message for message in inbox.unsent() if channel in message.channels]
     return sorted((message for message in unsent if may_disturb(mind, message)), key=lambda m: not m.reminder)
 
 
-def _is_stale(mind: Mind, message: Delivery) -> bool:
+def is_stale(mind: Mind, message: Delivery) -> bool:
     """A reminder goes out even if an open chat has shown it: its owner may have left the desk."""
     return (message.read and not message.reminder) or mind.clock.now() - message.delivered > _TOO_OLD
 
@@ -117,11 +117,13 @@ def _notify(gate: "Gate", address: str, body: Labelled) -> None:
         gate.notify([address], TITLE, WAITING)
 
 
-def _text_that_may_leave(classifier: "Classifier", message: Delivery) -> Labelled:
+def is_private(classifier: "Classifier", message: Delivery) -> bool:
     as_entry = Entry(f"cron/{message.job}.md", 1, 1, message.text.text)
-    if classifier.label_again(message.text).private or classifier.judge_entry(as_entry).private:
-        return WAITING
-    return replace(message.text, text=str(message))
+    return classifier.label_again(message.text).private or classifier.judge_entry(as_entry).private
+
+
+def _text_that_may_leave(classifier: "Classifier", message: Delivery) -> Labelled:
+    return WAITING if is_private(classifier, message) else replace(message.text, text=str(message))
 
 
 def _attempts(mind: Mind) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from nightdesk.caller import caller_environment
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.tools.tool import Context, Tool, text_spec
 
+_OUR_KEYS = ("ANTHROPIC_", "TELEGRAM_BOT_TOKEN")
 _BYTES_AT_EACH_END = 3000
 _GAP = b"\n[The middle is left out.]\n"
 
@@ -38,7 +39,7 @@ def _run(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     context.require_approval("run this command in workspace/", command)
     mind.save_so_far(context.change)  # It may need what this turn has written.
     (folder := mind.root / "workspace").mkdir(exist_ok=True)
-    environment = {name: value for name, value in caller_environment().items() if not name.startswith("ANTHROPIC_")}
+    environment = {name: value for name, value in caller_environment().items() if not name.startswith(_OUR_KEYS)}
     process = subprocess.Popen(
         command,
         shell=True,

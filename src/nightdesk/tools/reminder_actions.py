@@ -18,7 +18,7 @@ from nightdesk.agenda.when.requests import ReminderRequest, read_said
 from nightdesk.agenda.when.sentence import split_request, times_in
 from nightdesk.errors import UsageError
 from nightdesk.language.text import clip
-from nightdesk.privacy.labels import Labelled, derive, fixed, kept_private
+from nightdesk.privacy.labels import Labelled, derive, fixed, kept_private, with_labels
 from nightdesk.tools.reminder_choice import NO_MATCH, find_reminder, naming_words, owners_jobs
 from nightdesk.tools.tool import Context, NothingFits, Topic
 
@@ -179,8 +179,14 @@ def _verb(job: Job) -> str:
 
 
 def _quoted(context: Context, job: Job) -> Labelled:
-    """A reminder's text may have been written by hand, and judged by nobody, so it counts as private."""
-    return kept_private(marked_text(context.desk.mind, job))
+    """A reminder's text may have been written by hand, and judged by nobody, so it counts as private.
+
+    Where that would keep the answer from the owner, it is judged instead.
+    """
+    desk, text = context.desk, marked_text(context.desk.mind, job)
+    if context.view.discreet and (entries := desk.mind.document(job.path).entries):
+        return with_labels(text, *map(desk.classifier.label_entry, entries))
+    return kept_private(text)
 
 
 def _did(context: Context, job: Job, words: str, text: Labelled) -> Labelled:

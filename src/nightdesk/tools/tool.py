@@ -61,6 +61,7 @@ class View:
     hits: list[Hit] = field(default_factory=list)
     withheld: list[Hit] = field(default_factory=list)  # what tools found, and kept from the cloud
     in_cloud: bool = False
+    discreet: bool = False  # the reply is bound for a channel that others can read
     read_the_web: bool = False  # or other outside text that is no longer in view, though a reply to it is
 
 
@@ -112,7 +113,8 @@ class Context:
         return self.has_read_outside and not self.on_owners_word
 
     def require_approval(self, kind: str, detail: str) -> None:
-        action = Action(kind, detail, self.derived("").sources)
+        made_from = self.derived("")
+        action = Action(kind, detail, made_from.sources, private=made_from.private)
         if self.desk.approvals.allow(action, self.listener.asker):
             return
         if self.listener.asker:

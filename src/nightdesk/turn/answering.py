@@ -60,21 +60,21 @@ def _route_and_ask(
     likely: Mapping[str, float],
 ) -> Answer:
     desk, message = context.desk, material.message
-    stays_because = ""
-    if (
-        material.recollection.needs_private
-        or any(exchange.reply.private for exchange in material.focus.leant_on(message.text))
-        or event.attachments
-    ):
-        stays_because = "it needs a private memory"
+    needs_private = material.recollection.needs_private or any(
+        exchange.reply.private for exchange in material.focus.leant_on(message.text)
+    )
+    stays_because = "it needs a private memory" if needs_private or event.attachments else ""
+    discreet = event.discreet and not (needs_private or any(part.private for part in (message, *context.view.seen)))
     may_leave = desk.mind.settings.cloud.mode != "off" and not (message.private or force_cloud or stays_because)
     if (
-        may_leave
+        (may_leave or discreet)
         and material.personal
         and (found := private_constraints(desk, message.text, material.recollection.hits))
     ):
-        stays_because = "a private fact bears on it"
+        stays_because = "a private fact bears on it" if may_leave else stays_because
         material = replace(material, recollection=material.recollection.led_by(found))
+    else:
+        material = replace(material, discreet=discreet)
     route = decide(
         desk.models, lambda: desk.encoder, message, stays_because, force_cloud, background=not context.by_owner
     )
@@ -91,7 +91,7 @@ def _route_and_ask(
             raise PrivacyRefusal(f"This must stay on this machine, because {reason}. {problem}") from None
         if isinstance(turned, HandedBack):
             context.listener.hear("\n\n")
-        return ask(context, event, material, asking(local, False, reason))
+        return ask(context, event, material, asking(local, False, reason, handed_back=True))
     except ModelError as error:
         if not any(result.private for result in context.view.results) and (other := route.overflow):
             reason = clip(str(error), 160).rstrip(".")

@@ -51,6 +51,7 @@ class Asking:
     research: bool = False
     search_tool: str | None = None
     purpose: str = ""
+    handed_back: bool = False
 
 
 def errand_reply(context: Context, result: Labelled) -> Labelled:
@@ -74,7 +75,8 @@ def ask(context: Context, event: Event, material: Material, asking: Asking) -> A
     if asking.in_cloud and (event.kind == "message" or tools or prompt.withheld):
         tools = [*tools, HAND_BACK]
     context.view.hits += prompt.hits
-    context.view.seen += [part for part in material.focus.parts() if not (asking.in_cloud and part.private)]
+    withholds = asking.in_cloud or material.discreet
+    context.view.seen += [part for part in material.focus.parts() if not (withholds and part.private)]
     context.view.seen += prompt.context_lines
     context.view.background = list(prompt.background)
     request = Request(
@@ -127,6 +129,10 @@ def _equip(
         # The very smallest models repeat any advice, in place of the record that answers them.
         advice=briefing.advice if model.can_use_tools or not material.recollection.hits else "",
         standing=inner.standing,
+        # What was fetched for this very message is needed, and so is what Claude handed the message back for.
+        discreet=material.discreet
+        and not any(part.private for part in (*briefing.looked_up, *done))
+        and not (context.view.withheld or asking.handed_back),
     )
 
 

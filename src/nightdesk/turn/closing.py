@@ -65,6 +65,8 @@ def outcome_of(context: Context, answer: Answer, greetings: Sequence[Labelled]) 
         tuple(greetings),
         is_receipt=not answer.is_models_own,
         conversation=context.conversation.id,
+        notes_label=derive("", context.derived(""), *doings.receipts),
+        approval=doings.waiting[0].approval if len(doings.waiting) == 1 else "",
     )
 
 

@@ -29,6 +29,8 @@ class Event:
     sources: tuple[str, ...] = ()  # refs of the entries that a job's text is made of
     attachments: tuple[Path, ...] = ()
     rests_on: tuple[str, ...] = ()  # where a job is private only by a guess, what that is about
+    via: str = ""  # the key of a channel's message. Its log line bears it, so that a kill cannot repeat the turn.
+    discreet: bool = False  # the reply will leave this machine, so private text joins the turn only if it is needed
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Outcome:
     greetings: tuple[Labelled, ...] = ()
     is_receipt: bool = False  # code wrote the reply, so it was not streamed
     conversation: str = ""
+    notes_label: Labelled | None = None  # of all that the notes may quote
+    approval: str = ""  # the id of the request that a "yes" would grant
 
     def to_json(self) -> dict[str, Any]:
         return {

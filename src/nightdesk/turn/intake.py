@@ -82,7 +82,7 @@ def take_in(desk: Desk, event: Event, conversation: Conversation, change: Change
 
     if event.kind in ("message", "system"):
         where = {"chat": conversation.id, "audience": None if conversation.is_owners else conversation.audience.value}
-        where[SWITCH] = "asked" if switch else None
+        where |= {SWITCH: "asked" if switch else None, "via": event.via or None}
         speaker = event.speaker if event.kind == "message" else "event"
         ref = log(change, speaker, lasting, released and verdict.private, where)
         message = replace(message, sources=(ref,), rests_on=(ref,) * message.guessed)

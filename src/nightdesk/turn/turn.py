@@ -40,7 +40,7 @@ def _take(
     with committing as change, desk.recall.one_look():
         catch_up(desk, conversation.focus)
         intake = take_in(desk, event, conversation, change)  # mask, label, log
-        view = View(list(intake.attached), read_the_web=conversation.focus.has_read_outside)
+        view = View(list(intake.attached), read_the_web=conversation.focus.has_read_outside, discreet=event.discreet)
         context = Context(desk, change, intake.message, listener, intake.by_owner, conversation, view)
         greetings = wake.greetings(desk, intake.message) if intake.by_owner and intake.is_logged else []
         try:
