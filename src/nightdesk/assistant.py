@@ -56,10 +56,12 @@ class Assistant:
         load_meanwhile()
         from nightdesk.conversations.audience import Audience
         from nightdesk.inner.hooks import inner_life
+        from nightdesk.sync.returned_entries import erase_returned
         from nightdesk.tools.tool import Listener
         from nightdesk.turn.event import Event
         from nightdesk.turn.turn import take_turn
 
+        erase_returned(self.desk)  # a chat may stay open while the owner uses git
         event = Event(
             text,
             speaker=speaker,

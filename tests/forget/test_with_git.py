@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from forgetting import left, put
+from nightdesk.assistant import Assistant
 from nightdesk.forget import abridging
 from nightdesk.forget.redact import redact
 from nightdesk.forget.target import Target
@@ -144,6 +145,15 @@ def test_what_the_owners_git_brings_back_is_erased_again(run, home, desk, comman
     found = run("search", "Quillfeather Marrowgate kettle")
     assert "erased again" in found.err and "kettle" in found.out and left(desk) == []
     assert "erased again" not in run("log").err
+
+
+def test_an_open_chat_notices_it_too(run, home, local):
+    part_ways(home)
+    run("forget", "Quillfeather", "--yes")
+    with Assistant(home) as assistant:
+        git(home, "merge", "-X", "theirs", "other")
+        assistant.ask("Where am I applying?")
+        assert left(assistant.desk) == []
 
 
 def test_reverting_a_forget_with_git_is_respected(run, home, desk):

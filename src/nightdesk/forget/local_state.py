@@ -16,7 +16,7 @@ from nightdesk.privacy.gate.budget import SPENDING
 from nightdesk.privacy.gate.ledger import CALLS, PAYLOADS
 from nightdesk.store.files import read_bytes
 from nightdesk.store.mind import Mind
-from nightdesk.store.state import Record
+from nightdesk.store.state import SET_ASIDE, Record
 
 UNFINISHED = "forgetting"
 _TERMINAL_HISTORY = "history"
@@ -50,6 +50,8 @@ def scrub_state(mind: Mind, target: Target) -> None:
                 # In place, because a running daemon keeps its log open.
                 lines = _text(file).splitlines(keepends=True)
                 file.write_text("".join(line for line in lines if not target.is_echoed_in(line)), encoding="utf-8")
+    for damaged in mind.state_dir.glob(f"*{SET_ASIDE}"):  # there is no telling what it holds
+        damaged.unlink(missing_ok=True)
     for draft in (mind.state_dir / "tmp").rglob("*"):
         if draft.is_file() and target.is_echoed_in(_text(draft)):
             draft.unlink(missing_ok=True)

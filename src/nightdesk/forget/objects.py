@@ -45,6 +45,7 @@ class Objects:
         return reply[1], answers.read(int(reply[2]) + 1)[:-1]
 
     def write(self, kind: str, content: bytes) -> str:
+        self._draft.unlink(missing_ok=True)  # some file systems wait for the disk when a file is written over
         self._draft.write_bytes(content)
         command = ("hash-object", "-w", "--no-filters", "-t", kind, "--stdin-paths")
         reply, _ = self._ask(command, self._draft.relative_to(self._mind.root).as_posix().encode())

@@ -27,6 +27,7 @@ _LEFTOVERS = (
 
 def check_forgettable(mind: Mind) -> None:
     """Nothing can be committed in the middle of the owner's git command, so its abort would bring the text back."""
+    mind.branches.check_writable()
     if command := mind.git.unfinished():
         raise NightdeskError(
             f"Nothing was erased: a git {command} is unfinished in {mind.root}, and aborting it would bring the text "

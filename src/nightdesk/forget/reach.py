@@ -8,9 +8,9 @@ from nightdesk.forget.redact import is_markdown, shipped
 from nightdesk.store import layout
 from nightdesk.store.files import read_bytes
 from nightdesk.store.mind import Mind
+from nightdesk.store.notes import is_followed
 
 _NOT_NOTES = (".git", layout.STATE, ".venv", "node_modules", "__pycache__")
-_LINKS_FOLLOWED_IN = ("memory/", "dreams/")
 
 
 def files(mind: Mind) -> list[str]:
@@ -60,7 +60,7 @@ def _folders(mind: Mind) -> Iterator[tuple[str, str, list[str]]]:
                 continue
             if not os.path.islink(place):
                 waiting.append((path, place, only_notes))
-            elif not folder or (folder.startswith(_LINKS_FOLLOWED_IN) and "/." not in path):
+            elif is_followed(path.rstrip("/")):
                 waiting.insert(0, (path, os.path.realpath(place), bool(folder)))
         notes = (name for name in names if is_markdown(name) and name[0] != ".")
         yield folder, real, list(notes) if only_notes else [name for name in names if name != ".git"]
