@@ -43,6 +43,8 @@ def warmed(assistant):
     last_log = max(mind.root.glob("memory/????-??-??.md"), default=None)
     morning = (datetime.fromisoformat(last_log.stem) if last_log else datetime(2026, 3, 1)) + timedelta(1, hours=9)
     mind.clock.set(morning)
+    with mind.change("Save the counts of use, as each night does") as change:
+        assistant.desk.strength.save(change)
     for text in ("Good morning", "What is on today?", "Where did we go last summer?", "And before?", "Who came along?"):
         assistant.ask(text)
     return morning

@@ -39,7 +39,12 @@ def warm(desk, home):
 @pytest.fixture
 def git_commands(monkeypatch):
     call, commands = Git.call, []
-    monkeypatch.setattr(Git, "call", lambda git, *args, **more: commands.append(args[0]) or call(git, *args, **more))
+
+    def noted(git, *args, **more):
+        commands.append(args[2] if args[0] == "-c" else args[0])
+        return call(git, *args, **more)
+
+    monkeypatch.setattr(Git, "call", noted)
     return commands
 
 

@@ -54,7 +54,8 @@ class Strength:
     def __init__(self, mind: Mind) -> None:
         self._mind = mind
         self._known: dict[str, Usage] = {}
-        self._stamps: object = None
+        self._pending: dict[str, Any] = {}
+        self._stamps: tuple[object, object] | None = None
         self._fresh_until = -math.inf
 
     def used(self, refs: Iterable[str]) -> None:
@@ -79,7 +80,8 @@ class Strength:
     def refresh(self) -> None:
         """Picks up what other processes have counted."""
         if (stamps := self._stamps_now()) != self._stamps:
-            self._known, self._stamps = self._with(self._mind.state.read(STATE, {})), stamps
+            self._pending = self._mind.state.read(STATE, {})
+            self._known, self._stamps = _overlaid(_parsed(self._mind.read(USAGE_PATH)), self._pending), stamps
         self._fresh_until = time.monotonic() + 1
 
     def used_within(self, days: float) -> list[str]:
@@ -131,9 +133,6 @@ class Strength:
     def _stamps_now(self) -> tuple[object, object]:
         return stamp(self._mind.root / USAGE_PATH), stamp(self._mind.state_dir / f"{STATE}.json")
 
-    def _with(self, pending: dict[str, Any]) -> dict[str, Usage]:
-        return _overlaid(_parsed(self._mind.read(USAGE_PATH)), pending)
-
     def _update(self, refs: Iterable[str], step: Callable[[Usage], Usage]) -> None:
         unique = set(refs)
         if not unique:
@@ -142,10 +141,11 @@ class Strength:
             saved = self._stamps_now()[0]
             self.refresh()
             stepped = {ref: step(self._known.get(ref, _UNUSED)) for ref in unique}
-            pending = self._mind.state.read(STATE, {}) | {ref: astuple(usage) for ref, usage in stepped.items()}
+            pending = self._pending | {ref: list(astuple(usage)) for ref, usage in stepped.items()}
             self._mind.state.write(STATE, pending)
             # Years of counts need not be read again for our own write.
-            self._known, self._stamps = self._known | stepped, (saved, self._stamps_now()[1])
+            self._pending, self._known = pending, self._known | stepped
+            self._stamps = saved, self._stamps_now()[1]
 
 
 _UNUSED = Usage()
