@@ -2,6 +2,8 @@
 
 import pytest
 
+from nightdesk.agenda.schedules import Every
+from nightdesk.scheduler.heartbeat_items import read_items
 from standin import Calls
 
 
@@ -56,6 +58,8 @@ def test_an_item_waits_for_its_file_or_else_for_the_owner(items, local, tick, ho
         "All is well. **HEARTBEAT_OK**",
         "heartbeat_ok, nothing to add",
         "All good. Nothing to report today.",
+        "NO_REPLY",
+        "I checked the kiln. The kiln looks fine; no issues found.\n\nHEARTBEAT_OK",
     ],
 )
 def test_all_is_well_reaches_nobody_and_leaves_no_commit(items, local, tick, desk, reply):
@@ -63,6 +67,35 @@ def test_all_is_well_reaches_nobody_and_leaves_no_commit(items, local, tick, des
     local.reply, head = reply, desk.mind.git.head()
     assert tick("07:00") == []
     assert (len(local.requests), desk.mind.git.head()) == (1, head)
+
+
+@pytest.mark.parametrize(
+    "alert", ["The kiln is not fine.", "No kiln.", "The kiln is due.", "All good, but no reply from the potter."]
+)
+def test_an_alert_beside_the_word_for_silence_arrives(items, local, tick, alert):
+    items("- Check the kiln hourly\n")
+    local.reply = f"{alert} HEARTBEAT_OK"
+    assert [message["text"] for message in tick("07:00")] == [alert]
+
+
+@pytest.mark.parametrize(
+    ("item", "cadence"),
+    [
+        ("Look at the kiln. Do NOT check it every 30 minutes.", None),
+        ("The kiln shouldn’t be opened every morning", None),
+        ("Never ping me every hour; once a day is enough", "1d"),
+        ("Every 5 minutes is too often, so look every 2h", "2h"),
+        ("Look at the kiln daily rather than every 10 minutes", "1d"),
+        ("Look at the kiln, not every hour but every 3h", "3h"),
+        ("Don't look more than once a day", "1d"),
+        ("Don't forget to look at the kiln every 2h", "2h"),
+        ("List the bills that don't have a date every 2h", "2h"),
+        ("Don't wake me (every 2h)", "2h"),
+    ],
+)
+def test_a_forbidden_cadence_is_not_kept(home, desk, item, cadence):
+    (home / "HEARTBEAT.md").write_text(f"- {item}\n")
+    assert [each.cadence for each in read_items(desk.mind)] == [cadence and Every.parse(cadence)]
 
 
 def test_an_alert_is_told_once_until_it_changes_or_has_cleared(items, local, tick):

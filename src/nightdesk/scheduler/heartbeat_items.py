@@ -11,6 +11,7 @@ from pathlib import Path
 
 from nightdesk.agenda.presence import last_contact
 from nightdesk.agenda.schedules import AMOUNT, Cron, Every, Schedule
+from nightdesk.language.words import has_any
 from nightdesk.store.files import stamp
 from nightdesk.store.layout import HEARTBEAT
 from nightdesk.store.mind import Mind
@@ -26,6 +27,7 @@ _RHYTHM = re.compile(
     re.I,
 )
 _BY_CLOCK = re.compile(r"\b(?:every|each) (?:morning|afternoon|evening|night|\w+day|day at)\b[^),;.\n]*", re.I)
+_BETWEEN_CLAUSES = re.compile(r"([,;!?()\n–—]|\.(?!\w)| - | but | so )", re.I)
 _STEPS = {"hou": "1h", "day": "1d", "dai": "1d", "wee": "1w", "mon": "30d"}
 _SLACK = timedelta(minutes=2)  # beats are never exactly half an hour apart
 _MOST_WATCHED = 2000
@@ -75,7 +77,29 @@ def _item(mind: Mind, entry: Entry) -> Item:
     text = re.sub(r"[^\S\n]+", " ", entry.text)
     check, watch = _CHECK.search(text), _WATCH.search(text)
     watched = (watch[1] or watch[2]) if watch else None
-    return Item(entry, check[1].lower() if check else None, watched, _cadence(mind, text))
+    return Item(
+        entry,
+        check[1].lower() if check else None,
+        watched,
+        _cadence(mind, "".join(map(_asked_for, _BETWEEN_CLAUSES.split(text)))),
+    )
+
+
+def _asked_for(clause: str) -> str:
+    """The clause without what it forbids: "check daily and never every hour" asks only for the first."""
+    if has_any(clause, "too_often") and not has_any(clause, "opening_a_condition"):
+        return ""
+    words = clause.split(" ")
+    for at, word in enumerate(words):
+        if has_any(word, "opening_a_condition"):
+            break
+        if has_any(ahead := " ".join(words[at : at + 2]), "forbidding") and not has_any(
+            ahead[len(word) :], "forbidding"
+        ):
+            return (
+                clause if has_any(" ".join(words[at:]), "not_forbidding") else " ".join(words[:at]).removesuffix(" and")
+            )
+    return clause
 
 
 def _cadence(mind: Mind, text: str) -> Cron | Every | None:

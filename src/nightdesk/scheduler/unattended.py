@@ -1,6 +1,5 @@
 """Turns that nobody is waiting for: a job's prompt, the heartbeat's items, another program's event."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
@@ -12,20 +11,11 @@ from nightdesk.notices import warn
 from nightdesk.privacy.labels import NOT_KEPT, Labelled, Origin, derive
 from nightdesk.privacy.secrets import mask
 from nightdesk.scheduler.giving_way import giving_way
+from nightdesk.scheduler.silence import worth_telling
 from nightdesk.stopping import StopToken
 from nightdesk.tools.tool import Listener
 from nightdesk.turn.event import Event
 from nightdesk.turn.turn import take_turn
-
-_ALL_IS_WELL = re.compile(r"[*_`]*HEARTBEAT[\\_ ]+OK\b[*_`.!]*", re.IGNORECASE)
-_SMALL_TALK = 300
-# Models often say it in their own words. Only a reply that says nothing else counts.
-_NOTHING_NEW = re.compile(
-    r"(?:\W*(?:all (?:is )?(?:well|good|clear|fine)|everything (?:is|looks) (?:fine|good|ok(?:ay)?|in order)"
-    r"|(?:there is )?nothing (?:new |else )?(?:to report|needs (?:your |the owner['’]s )?attention)"
-    r"|no action (?:is )?(?:needed|required))(?: right now| at this time| today)?)+\W*",
-    re.IGNORECASE,
-)
 
 
 def consult(
@@ -45,16 +35,8 @@ def consult(
     stop_token.check()  # half a reply is not delivered
     if outcome.route == "none":
         raise NightdeskError(f"No model could take it: {outcome.reason.rstrip('.')}.")
-    text = worth_telling(outcome.reply.text)
+    text = worth_telling(outcome.reply.text, request.text)
     return derive(text, outcome.reply, request) if text else None
-
-
-def worth_telling(reply: str) -> str:
-    """HEARTBEAT_OK at either end of a short reply means silence. Anywhere else it is only taken out."""
-    reply = reply.strip()
-    rest = _ALL_IS_WELL.sub("", reply).strip()
-    at_an_end = any(found.start() == 0 or found.end() == len(reply) for found in _ALL_IS_WELL.finditer(reply))
-    return "" if len(rest) <= _SMALL_TALK and (at_an_end or _NOTHING_NEW.fullmatch(rest)) else rest
 
 
 def report_event(desk: Desk, text: str, stop_token: StopToken | None = None) -> Labelled | None:
