@@ -15,7 +15,7 @@ from nightdesk.store.mind import Mind
 from nightdesk.store.settings.whole import Settings
 
 # Raise it whenever the same markdown would be indexed differently.
-_VERSION = 3
+_VERSION = 4
 _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value);
 CREATE TABLE files (serial INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, stamp, digest, problems, keys, rows);

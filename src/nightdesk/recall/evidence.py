@@ -24,6 +24,8 @@ class Evidence:
         self.table, self.query, self.allowed = index.table, query, allowed
         self._index, self._meaning = index, index.meaning
         self.keywords = Keywords(self.table, query.terms, allowed)
+        # The flags of what only repeats the query's words.
+        self.secondhand = rows.BARE_QUESTION if query.wants_reply else rows.SECONDHAND
         self.speaker = _speaker(self.table, query)
         self.date = np.zeros(len(self.table), np.float32)
         if query.period:
@@ -125,5 +127,6 @@ def _date(table: Table, period: Period, on_a_subject: bool) -> Vector:
     share[timeless] = np.maximum(share[timeless], 0.5 * on_a_subject)
     if named := [word for word in index_words(period.phrase) if word in MONTHS or word in WEEKDAYS or word.isdigit()]:
         at = table.with_words(*named)
-        share[at[timeless[at]]] = 1
+        # An entry's record holds only the first day that it speaks of, and a long message may name several.
+        share[at if len(named) > 1 else at[timeless[at]]] = 1
     return share

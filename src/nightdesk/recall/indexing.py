@@ -16,6 +16,7 @@ from nightdesk.recall.entities import read_entities
 from nightdesk.recall.files import settled_stamp
 from nightdesk.recall.meaning import title_of
 from nightdesk.recall.rows import ROW, Rows, is_document, rows_of
+from nightdesk.recall.whole_notes import names_of
 from nightdesk.sources.places import is_source
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import ASSISTANT, OWNER, PROGRAM, Document, Entry
@@ -142,10 +143,11 @@ def _store(database: Database, document: Document, stamp: int | None) -> list[in
     keys, numbers = [], []
     # Receipts and replies written by code only repeat what the files say.
     entries = [entry for entry in document.entries if entry.speaker != PROGRAM]
+    known_as = names_of(document)
     for entry in entries:
         record = _record(entry)
-        keys.append(key := _digest(record))
-        numbers.append(unclaimed[key].pop() if unclaimed.get(key) else _add_entry(database, entry, record))
+        keys.append(key := _digest(record + known_as))
+        numbers.append(unclaimed[key].pop() if unclaimed.get(key) else _add_entry(database, entry, record, known_as))
     database.execute(
         "INSERT OR REPLACE INTO files (path, stamp, digest, problems, keys, rows) VALUES (?, ?, ?, ?, ?, ?)",
         (
@@ -160,7 +162,7 @@ def _store(database: Database, document: Document, stamp: int | None) -> list[in
     return [number for left in unclaimed.values() for number in left]
 
 
-def _add_entry(database: Database, entry: Entry, record: str) -> int:
+def _add_entry(database: Database, entry: Entry, record: str, known_as: str) -> int:
     digest = _digest(f"{title_of(entry)}\n{entry.text}")
     vector = database.value("SELECT vector FROM entries JOIN vectors ON entry = id WHERE digest = ? LIMIT 1", digest)
     number = database.execute(
@@ -172,7 +174,7 @@ def _add_entry(database: Database, entry: Entry, record: str) -> int:
     else:
         database.execute("INSERT INTO unembedded VALUES (?)", (number,))
     speaker = "" if entry.speaker in (None, OWNER, ASSISTANT) else entry.speaker
-    said = index_words(f"{speaker} {title_of(entry)} {' '.join(entry.headings[:-2])} {entry.text}", singles=True)
+    said = index_words(f"{speaker} {known_as} {' '.join(entry.headings)} {entry.text}", singles=True)
     if database.languages:
         said += [stem for word in said for stem in other_stems(word, database.languages)]
     database.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, " ".join(dict.fromkeys(said))))

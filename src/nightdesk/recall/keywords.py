@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nightdesk.embedding.encoder import Vector
-from nightdesk.recall.rows import ASKS, BARE_QUESTION, REPLY
+from nightdesk.recall.rows import ASKS, BARE_QUESTION, REPLY, SECONDHAND
 from nightdesk.recall.table import Marks, Positions, Table
 
 Bits = NDArray[np.uint16]
 _MOST_TERMS = 14
 _RARITY_POWER = 1.5
-_LONG_ENTRY = 600
+_LONG_ENTRY, _LENGTH_POWER = 300, 0.3
+_LONGEST_LENDER = 800  # characters; a longer entry would lend every word of its subject
 # Entries this far before (+) or after (-) one lend it their words. A question just before it lends them in full.
 # The owner's bare question lends only to replies.
 _RINGS = ((0.75, (1,)), (0.7, (2, -1)), (0.5, (3, -2)), (0.35, (4,)))
@@ -35,21 +36,32 @@ class Keywords:
                 found.append((weight, word, positions))
         self.bits: Bits = np.zeros(len(table), np.uint16)
         self._shares = np.zeros(1, np.float32)
+        self.only_holders: dict[str, int] = {}  # for each word that one entry alone has, echoes of it aside
         self._bit_of: dict[str, int] = {}
         for bit, (weight, word, positions) in enumerate(sorted(found, key=lambda term: -term[0])[:_MOST_TERMS]):
             self.bits[positions] |= 1 << bit
+            holders = positions if len(positions) == 1 else positions[table.flags[positions] & SECONDHAND == 0]
+            if len(holders) == 1:
+                self.only_holders[word] = int(holders[0])
             self._bit_of[word] = 1 << bit
             self._shares = np.concatenate([self._shares, self._shares + np.float32(weight / total)])
 
     def share(self, bits: Bits) -> Vector:
         return self._shares[bits]
 
+    @property
+    def findable(self) -> float:
+        """The share of the query that is in any entry at all."""
+        return float(self._shares[-1])
+
     def bits_of(self, words: Iterable[str]) -> Bits:
         return np.array([sum(self._bit_of.get(word, 0) for word in set(words))], np.uint16)
 
     def damping(self, at: Positions) -> Vector:
         """A very long entry holds many words by chance."""
-        damping: Vector = ((_LONG_ENTRY / self._table.rows["size"][at].clip(_LONG_ENTRY)) ** 0.2).astype(np.float32)
+        damping: Vector = ((_LONG_ENTRY / self._table.rows["size"][at].clip(_LONG_ENTRY)) ** _LENGTH_POWER).astype(
+            np.float32
+        )
         return damping
 
     def own(self, at: Positions) -> Vector:
@@ -64,6 +76,7 @@ class Keywords:
             for step in steps:
                 others = (at - step).clip(0, len(passages) - 1)
                 lends = replies | (self._table.flags[others] & BARE_QUESTION == 0)
+                lends &= self._table.rows["size"][others] <= _LONGEST_LENDER
                 bits = bits | self.bits[others] * (lends & (passages[others] == passages[at]))
             lent = np.where(answers & (steps == (1,)), np.float32(1), np.float32(share))
             total, covered = total + lent * (self.share(bits) - covered), self.share(bits)

@@ -6,13 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from nightdesk.language.search import search_words
-from nightdesk.recall import rows
 from nightdesk.recall.evidence import Evidence
 from nightdesk.recall.hits import RELEVANT
-from nightdesk.recall.ranking import Candidate
+from nightdesk.recall.ranking import RARE_WORD, Candidate
 from nightdesk.store.records import Entry
 
-# A good match scores 15 to 30, so these reorder near equals and nothing else.
+# A good match scores 15 to 50, so these reorder near equals and nothing else.
 _IMPORTANCE, _STRENGTH, _MOOD = 0.25, 1.0, 0.5
 _SAME = 0.93
 _WENT_WRONG = re.compile(r"\b(?:fail(?:ed|ure)|broke|wrong|mistake|missed|crashed|problem|regret|didn['’]t work)", re.I)
@@ -34,7 +33,10 @@ def in_order(candidates: list[Candidate]) -> list[Candidate]:
 
 def owner_first(evidence: Evidence, candidates: list[Candidate]) -> None:
     """An old reply or question repeats the query's words, but is no evidence."""
-    secondhand = [bool(evidence.table.flags[c.position] & rows.SECONDHAND) for c in candidates]
+    secondhand = [
+        bool(evidence.table.flags[c.position] & evidence.secondhand) and not c.signals.get(RARE_WORD)
+        for c in candidates
+    ]
     told = [c.score for c, second in zip(candidates, secondhand, strict=True) if not second and c.relevance >= RELEVANT]
     if told:
         ceiling = sorted(told)[-3:][0] - 0.01

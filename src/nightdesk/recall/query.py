@@ -20,6 +20,17 @@ _REQUEST = re.compile(
     r"recommend|suggest|should i\b|\b(?:tips|ideas|advi[cs]e)\b|\bhelp me (?:plan|choose|pick|find an?|find some)\b"
     r"|\b(?:what|which|where)(?:['’]s| are| is| would be) (?:some|a good|(?:the|my) best)|\bhow (?:can|could) i\b"
 )
+_RECALLS = re.compile(r"\b(?:did (?:i|we)|(?<!should )have (?:i|we)|(?:i|we) (?:said|told|mentioned|asked))\b")
+_WANTS_REPLY = re.compile(
+    r"\b(?:did|had) you\b|\byou(?:['’]ve| have| had)? (?:\w{2,}[^e\W]ed|said|told|gave|given|wrote|made)\b"
+    r"|\b(?:was|were) your\b|\byour (?:earlier |previous |last )(?:advice|answer|suggestion|recommendation)"
+)
+# Only here do these words say nothing: a blood type, a sort code and the month of May are searched for.
+_FRAMING = re.compile(
+    r"\b(?:(?:kind|type|sort)s? of|may (?:i|we|be|have)|(?:i|we|you) (?:say|said|tell|told|mention(?:ed)?))\b",
+    re.I,
+)
+_NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+|\b\w*[^\WA-Za-z]\w*")
 _WANTS_TIME = re.compile(r"\W*(?:and )?(?:when|how long|(?:in |on )?(?:what|which) (?:year|month|day|date))\b")
 _WANTS_NAME = re.compile(
     r"^\W*(?:where|who)\b|\b(?:names?|called)\b"
@@ -27,9 +38,9 @@ _WANTS_NAME = re.compile(
 )
 # Asking what happened names no subject.
 _HAPPENING = pleasantries() | frozenset(
-    "happen happened say tell talk talked discuss discussed note write anything remember".split()
+    "happen happened say tell talk talked discuss discussed mention mentioned note write anything remember".split()
 )
-_LIGHT = frozenset("make take get go give put like want need know think tell say".split())
+_LIGHT = frozenset("make take get go give put like want need know think tell say mention mentioned".split())
 _PRESENT = ("to", "this ")
 
 
@@ -37,12 +48,14 @@ _PRESENT = ("to", "this ")
 class Query:
     text: str  # as it is embedded
     terms: dict[str, float]
+    names: frozenset[str]  # the terms that are written as names or codes, or in letters that English lacks
     context: str
     speakers: dict[int, str]  # participants' codes and names, in the order named
     period: Period | None
     period_share: float
     only_period: bool
     request: bool
+    wants_reply: bool  # it asks what the assistant said
     personal: bool
     wants_time: bool
     wants_name: bool
@@ -70,7 +83,7 @@ def read_query(
     lower, context = text.lower(), _context(text, earlier)
     period = find_period(text, today)
     skipped = other_stop_words(text, languages)
-    subject = [word for word in search_words(text) if word not in skipped]
+    subject = [word for word in search_words(_FRAMING.sub(" ", text)) if word not in skipped]
     if period:
         subject = [word for word in subject if word not in index_words(period.phrase)]
     speakers = {code(word): word for word in subject if code(word) in participants}
@@ -92,15 +105,18 @@ def read_query(
     in_passing = period is not None and period.phrase.startswith(_PRESENT) and not only_period
     # With its date, "the dentist in May" would resemble every birthday.
     undated = re.sub(re.escape(period.phrase), "", text, flags=re.I) if period and not only_period else text
+    wants_reply = bool(_WANTS_REPLY.search(lower))
     return Query(
         text=re.sub(r"(\w+)(['’]s\b)?", first_person, undated) if speakers else undated,
         terms=dict(list(terms.items())[-_MOST_WORDS:]),
+        names=frozenset(index_words(" ".join(_NAME.findall(text)))),
         context=context,
         speakers=speakers,
         period=period,
         period_share=0.3 if in_passing else 1.0,
         only_period=only_period,
-        request=bool(_REQUEST.search(lower)),
+        request=bool(_REQUEST.search(lower)) and not (wants_reply or _RECALLS.search(lower)),
+        wants_reply=wants_reply,
         personal=has_any(lower, "about_oneself"),
         wants_time=bool(_WANTS_TIME.match(lower)),
         wants_name=bool(_WANTS_NAME.search(lower)),

@@ -9,32 +9,41 @@ from nightdesk.embedding.encoder import Vector
 from nightdesk.recall import rows
 from nightdesk.recall.evidence import OTHER_READING, Evidence
 from nightdesk.recall.hits import RELEVANT
-from nightdesk.recall.table import Marks, Positions
+from nightdesk.recall.table import Marks, Positions, Table
 from nightdesk.recall.vectors import best
 
 _UNRELATED = 0.15  # the similarity of texts that have nothing in common
-_REQUEST_WORDS = 0.3  # advice seldom shares words with what should shape it
+_REQUEST_WORDS = 0.6  # advice seldom shares words with what should shape it
 _PASSED_ON_WORDS = 0.1  # neighbours get an entry's words through "nearby words", so little of them goes this way
+_SHORT_LINE = 250  # characters; longer messages say for themselves what they are about
+_NOTE_BOND = 0.25
+_ALONE_MEANING, _ALONE_WORDS, _FACT_MEANING = 20, 4, 1.3
+_CLEAR_LEAD = 3  # more than the tilts can undo
 _RECENT_DAYS = 30
 _MOST_ANSWERS = 2
 _FACT_BENEFIT, _SUBJECT_BENEFIT = 0.06, 0.35
+RARE_WORD = "rare word"
 
 
 @dataclass(frozen=True)
 class Weights:
-    """`answer`, `neighbours`, `passage` and `graph` are shares of another entry's score; the rest are points."""
+    """`answer`, `reply`, `passage` and `graph` are shares of another entry's score, `alone` and `rare_word` are
+    factors, and the rest are points.
+    """
 
     meaning: float = 10
     words: float = 13
     nearby_words: float = 12
     answer: float = 0.65
-    neighbours: float = 0.3
+    reply: float = 1
     passage: float = 0.7
+    alone: float = 1
+    rare_word: float = 1
     subject: float = 3
     speaker: float = 5.5
     date: float = 10
     answer_kind: float = 4
-    substance: float = 0.7
+    substance: float = 0.4
     new_subject: float = 3.5
     recency: float = 0.3
     graph: float = 0.85
@@ -65,7 +74,7 @@ def gather(evidence: Evidence, weights: Weights, count: int) -> Positions:
     at = np.flatnonzero(evidence.allowed & ((keywords.bits > 0) | (evidence.date > 0.5) | (not evidence.query.terms)))
     rough = weights.words * keywords.share(keywords.bits[at]) + weights.speaker * evidence.speaker[at]
     rough += weights.date * evidence.date[at] + at / len(table) / 100
-    rough *= np.where(table.flags[at] & rows.SECONDHAND, 0.5, 1)
+    rough *= np.where(table.flags[at] & evidence.secondhand, 0.5, 1)
     leads = at[best(rough, count)]
     similar = evidence.nearest(count)
     first = np.append(at[best(rough, count // 3)], similar[best(evidence.similarity(similar), count // 3)])
@@ -74,19 +83,33 @@ def gather(evidence: Evidence, weights: Weights, count: int) -> Positions:
     return pool.compress(evidence.allowed[pool])
 
 
+def _brevity(table: Table, at: Positions) -> Vector:
+    """1 among short lines, which need each other to be understood. It falls toward 0 among long messages."""
+    wanted = at[:, None] + np.arange(-2, 3)
+    around = wanted.clip(0, len(table) - 1)
+    within = (around == wanted) & (table.passages[around] == table.passages[at, None])
+    sizes = (table.rows["size"][around] * within).sum(axis=1) / within.sum(axis=1)
+    brevity: Vector = (_SHORT_LINE / sizes.clip(_SHORT_LINE)).astype(np.float32)
+    return brevity
+
+
 class Ranking:
     def __init__(self, evidence: Evidence, weights: Weights, pool: Positions, today: date) -> None:
         self._evidence, self._weights, self._pool = evidence, weights, pool
         self._flags, self._passages = evidence.table.flags[pool], evidence.table.passages[pool]
-        self._secondhand = self._has(rows.SECONDHAND | rows.SMALL_TALK)
+        self._secondhand = self._has(evidence.secondhand | rows.SMALL_TALK)
         self._after_reply = evidence.table.flags[pool - 1] & rows.REPLY > 0
+        self._brevity = _brevity(evidence.table, pool)
         similarity, covered = evidence.similarity(pool), evidence.keywords.own(pool)
         subject = evidence.same_subject(pool)
         self._signals = self._matching(similarity, covered) | self._circumstances(today)
         taste = self._has(rows.TELLS_TASTE)
         self._signals["subject"] = weights.subject * subject * np.where(taste, 1, 0.7)
         self._signals["secondhand"] = -0.5 * self._total().clip(0) * self._secondhand
-        self._relevance = self._relevances(similarity + _SUBJECT_BENEFIT * subject * taste, covered)
+        shares = evidence.keywords.share(evidence.keywords.bits[pool])
+        self._signals[RARE_WORD] = weights.rare_word * self._lead_for_a_rare_word(shares, covered)
+        # Length counts against an entry's place more than against its being worth a look.
+        self._relevance = self._relevances(similarity + _SUBJECT_BENEFIT * subject * taste, np.sqrt(shares * covered))
 
     def _has(self, flags: int) -> Marks:
         marks: Marks = self._flags & flags > 0
@@ -115,19 +138,41 @@ class Ranking:
         lent = own * ~self._has(rows.BARE_QUESTION)
         passage_best = np.repeat(np.maximum.reduceat(lent, starts), np.diff(starts, append=len(own)))
         # Turns of a conversation hang together more than the bullets of a list, and facts not at all.
-        bond = np.where(fact, 0, np.where(self._has(rows.SPOKEN), 1, 0.5))
-        # A fact has no neighbours to lend it words and score, so its own meaning stands in for them.
+        bond = self._brevity * np.where(fact, 0, np.where(self._has(rows.SPOKEN), 1, _NOTE_BOND))
+        # As far as an entry has no neighbours to lend it words and score, its own match stands in for them.
+        alone = (1 - bond) * (_ALONE_MEANING * (similarity - _UNRELATED).clip(0) + _ALONE_WORDS * trust * covered)
         implied = (((similarity - 0.2) / 0.4).clip(0, 1) - covered).clip(0)
-        alone = weights.nearby_words * trust * implied + (2 * weights.neighbours + weights.passage) * own
+        # A long reply often names the subject better than the message that it answers.
+        replied = self._before(own * self._has(rows.REPLY), -1) * ~self._has(rows.SECONDHAND)
         return {
             "meaning": meaning,
             "words": words,
             "nearby words": weights.nearby_words * trust * bond * (keywords.nearby(self._pool) - covered),
-            "answer": weights.answer * self._before(own * self._has(rows.ASKS), 1),
-            "neighbours": weights.neighbours * bond * (self._before(lent, -1) + self._before(lent, 2)),
+            "answer": weights.answer * self._brevity * self._before(own * self._has(rows.ASKS), 1),
+            "reply": weights.reply * (1 - self._brevity) * (replied - own).clip(0),
             "passage": weights.passage * ~fact * (own + bond * (passage_best - own).clip(0)),
-            "fact": fact * alone,
+            "alone": weights.alone * ~fact * alone,
+            "fact": fact * (weights.nearby_words * trust * implied + _FACT_MEANING * own),
         }
+
+    def _lead_for_a_rare_word(self, shares: Vector, covered: Vector) -> Vector:
+        """What it takes to put first the only entry that has the query's rare word, or the only note with them all."""
+        keywords, table, total = self._evidence.keywords, self._evidence.table, self._total()
+        lead, told = np.zeros_like(total), covered * ~self._secondhand
+        # A reply counts where the owner has said next to nothing on the matter, unless it only asks them.
+        only_asks = self._has(rows.ASKS) & (table.rows["size"][self._pool] < _SHORT_LINE)
+        fit = np.where(self._has(rows.REPLY) & ~only_asks & (covered > 3 * told.max()), covered, told)
+        whole, top = np.flatnonzero((shares > 0.999) & (told > 0)), int(fit.argmax())
+        if self._evidence.query.request or not fit[top]:
+            return lead
+        rare = {word for word, holder in keywords.only_holders.items() if holder == self._pool[top]}
+        # In a small mind everyday words stand once too, so unless it is a name it must be half of the query.
+        if not rare or shares[top] < (keywords.findable if rare & self._evidence.query.names else 1) / 2:
+            if len(set(table.file_of(self._pool[whole]))) != 1 or self._has(rows.FACT | rows.SPOKEN)[whole].any():
+                return lead
+            top = whole[total[whole].argmax()]
+        lead[top] = max(0, np.delete(total, top).max(initial=0) + _CLEAR_LEAD - total[top])
+        return lead
 
     def _circumstances(self, today: date) -> dict[str, Vector]:
         weights, evidence, query = self._weights, self._evidence, self._evidence.query
@@ -135,11 +180,13 @@ class Ranking:
         telling = np.sum([self._has(flag) for flag in (rows.TELLS_TIME, rows.TELLS_NAME, rows.TELLS_EVENT)], axis=0)
         substance = np.where(self._has(rows.FACT), 2, telling - self._has(rows.ADDRESSES) - self._has(rows.ASKS))
         days = evidence.table.days[self._pool]
+        # Among long messages nearly every one has some name or time in it, and in notes they are no sign of news.
+        kind_counts = np.where(self._has(rows.FACT), 1, self._brevity * self._has(rows.SPOKEN))
         return {
             "speaker": weights.speaker * evidence.speaker[self._pool],
             "date": weights.date * evidence.date[self._pool],
-            "answer kind": np.float32(weights.answer_kind) * self._has(wanted),
-            "substance": weights.substance * substance,
+            "answer kind": weights.answer_kind * kind_counts * self._has(wanted),
+            "substance": weights.substance * substance * self._has(rows.FACT | rows.SPOKEN),
             "new subject": -weights.new_subject * self._going_on(),
             "recency": weights.recency * np.where(days, 0.5 ** (np.abs(today.toordinal() - days) / _RECENT_DAYS), 0.5),
         }
@@ -164,7 +211,7 @@ class Ranking:
         if evidence.query.only_period:
             own = 0.5 * evidence.date[self._pool] * (evidence.date[self._pool] > OTHER_READING - 0.01)
         own = np.maximum(own, self._as_answers(own))
-        own = own.clip(0, 1) * np.where(self._has(rows.REPLY), 0.8, 1)
+        own = own.clip(0, 1) * np.where(self._has(rows.REPLY & evidence.secondhand), 0.8, 1)
         relevance: Vector = own * np.where(self._has(rows.BARE_QUESTION | rows.SMALL_TALK), 0.25, 1)
         return relevance
 

@@ -63,7 +63,8 @@ _TASTE = re.compile(
 _NAME = re.compile(r"(?<=[a-z] )(?<![Hh]ey )(?<!Hi )(?<!hanks )(?<!ello )[\"“]?[A-Z][a-z]")
 _SELF = re.compile(r"\b(?:i|my|we|our|me)\b")
 _LISTENER = re.compile(r"\byour?\b")
-_STATEMENT = re.compile(r"[^.!?\n]{12}[.!\n]\s|[.!]$")
+_STATEMENT = re.compile(r"[^.!?\n]{12}[.!\n。]\s|[.!。]$|^(?:i|my|we|our)\b[^?]{12,}[,;:–—]|[$€£¥]\d", re.I)
+_LONGEST_BARE_QUESTION = 110
 _QUESTION_OPENING = re.compile(
     r"(?:what|where|when|who|which|why|how)(?:'s| is| are| was| were| do| does| did)\b[^.!\n]*$"
 )
@@ -91,6 +92,11 @@ def ends_on(entry: Entry) -> int:
     return min(NEVER, until.toordinal() + ("by" not in entry.meta)) if until else NEVER
 
 
+def _only_asks(text: str) -> bool:
+    """People tell an assistant things on the way to a question: "I paid 80 for the ferry, was that too much?"."""
+    return len(text) <= _LONGEST_BARE_QUESTION and not _STATEMENT.search(text)
+
+
 def _flags(entry: Entry) -> int:
     text = entry.text[:_READ_CHARACTERS]
     lower, origin = text.lower(), origin_of(entry)
@@ -103,7 +109,7 @@ def _flags(entry: Entry) -> int:
         SPOKEN: entry.speaker,
         REPLY: origin == Origin.ASSISTANT and entry.speaker,
         ASKS: asks,
-        BARE_QUESTION: asks and entry.speaker == OWNER and not _STATEMENT.search(text),
+        BARE_QUESTION: asks and entry.speaker == OWNER and _only_asks(text),
         SMALL_TALK: entry.speaker and is_small_talk(text),
         TELLS_TIME: _TIME.search(lower),
         TELLS_NAME: _NAME.search(text),

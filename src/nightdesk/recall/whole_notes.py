@@ -6,13 +6,16 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from nightdesk.memory.facts import ARCHIVE
+from nightdesk.recall.rows import is_fact
 from nightdesk.store.layout import BORROWED_FILES, MEMORY
-from nightdesk.store.records import DAY, Entry
+from nightdesk.store.records import DAY, Document, Entry
 
 if TYPE_CHECKING:
     from nightdesk.recall.index import Index
 
 _OUR_RECORDS = (f"{ARCHIVE}/", "memory/self/", "memory/specialists/", "memory/media/", "dreams/")
+_NAMING_KEYS = ("title", "alias", "aliases", "description")
+_LONGEST_NAMES = 1000
 
 
 def is_note(path: str) -> bool:
@@ -28,6 +31,17 @@ def note_name(entry: Entry) -> str | None:
     file = PurePosixPath(entry.path.encode(errors="replace").decode())
     name = file.stem if file.suffix.lower() in (".md", ".markdown") else file.name
     return f"{name}, {entry.part}" if entry.part else name
+
+
+def names_of(document: Document) -> str:
+    """The words that find every entry of a note: its file's name, and its title, aliases and description."""
+    if not document.entries or is_fact(document.entries[0]):
+        return ""
+    names = [DAY.sub("", PurePosixPath(document.path).stem)]
+    for key, value in document.header.items():
+        if str(key).lower() in _NAMING_KEYS:
+            names += [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+    return " ".join(names).encode(errors="replace").decode()[:_LONGEST_NAMES]
 
 
 def entries_of(index: "Index", path: str) -> list[Entry]:

@@ -121,10 +121,12 @@ def _signals(hit: Hit) -> dict[str, float]:
 
 
 def _as_json(hit: Hit, verdict: Verdict, explain: bool) -> dict[str, object]:
+    from nightdesk.recall.whole_notes import note_name
+
     entry = hit.entry
     place = {"path": entry.path, "line": entry.line, "text": entry.text, "score": round(hit.score, 3)}
     about = {"id": entry.ref, "relevance": round(hit.relevance, 3), "origin": hit.text.origin.value}
-    told = {"speaker": entry.speaker, "date": entry.date, "headings": entry.headings}
+    told = {"speaker": entry.speaker, "date": entry.date, "headings": entry.headings, "note": note_name(entry)}
     place |= {"page": entry.page, "sheet": entry.sheet} if entry.part else {}
     return {**place, **verdict_json(verdict), **about, **told, **({"signals": _signals(hit)} if explain else {})}
 
