@@ -1,15 +1,18 @@
 """What a channel does, and what it is given.
 
 A channel is the module `channels/NAME.py`, with a section NAME in `store/settings/channels.py`. The module has
-`open_channel(mind) -> Channel`, and `prepare(mind, dialogue)`, which asks for its account and says how to reach it.
-The core decides who is let in, stores, splits, retries and keeps the ledger.
+`open_channel(mind) -> Channel`, and `prepare(mind, dialogue, code)`, which asks for the account, keeps its token with
+`tokens.py`, and tells the owner how to send the code, if there is one. The core decides who is let in, stores, splits,
+retries and keeps the ledger.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from importlib import import_module
+from typing import Literal, Protocol, cast
 
 from nightdesk.errors import NightdeskError
+from nightdesk.store.mind import Mind
 
 
 @dataclass(frozen=True)
@@ -68,9 +71,9 @@ class Refused(NightdeskError):
 
 
 class Channel(Protocol):
-    """One thread calls `receive` and `confirm`, and another the rest. Each may raise Unreachable or Refused.
+    """One thread receives while others send and download. Each method may raise Unreachable or Refused.
 
-    A channel is healthy for as long as `receive` keeps returning.
+    A channel is healthy for as long as `receive` keeps returning. Only one process has it open.
     """
 
     limit: int  # of one message, in UTF-16 units
@@ -104,3 +107,13 @@ class Dialogue:
     say: Callable[[str], None]
     ask: Callable[[str], str]
     ask_secret: Callable[[str], str]
+
+
+class ChannelModule(Protocol):
+    def open_channel(self, mind: Mind) -> Channel: ...
+
+    def prepare(self, mind: Mind, dialogue: Dialogue, code: str) -> None: ...
+
+
+def module_of(channel: str) -> ChannelModule:
+    return cast(ChannelModule, import_module(f"nightdesk.channels.{channel}"))

@@ -9,7 +9,7 @@ def register(commands: Commands) -> None:
     commands.add("digest", "Show the past week and the next", digest)
     commands.add("where", "Show where you left off, from the log and your recent work", where)
     commands.add("tick", "Run what is due, once, and exit", tick)
-    commands.add("daemon", "Keep running jobs, committing hand edits and serving commands", daemon)
+    commands.add("daemon", "Keep running jobs and channels, committing hand edits and serving commands", daemon)
     parser = commands.add("service", "Have systemd or launchd keep the daemon running", service)
     parser.add_argument("action", choices=("install", "status", "uninstall"))
     parser = commands.add("event", "Report a system event from another program", event)
@@ -64,6 +64,7 @@ def daemon(call: Call) -> None:
     import threading
     from contextlib import suppress
 
+    from nightdesk.channels.running import running_channels
     from nightdesk.cli.remote_worker import keep_worker, listening
     from nightdesk.errors import UsageError
     from nightdesk.scheduler.daemon import as_daemon, sole_daemon
@@ -71,17 +72,25 @@ def daemon(call: Call) -> None:
     if call.opened or threading.current_thread() is not threading.main_thread():
         raise UsageError("An open chat already runs the jobs. For a daemon, run `nightdesk daemon` in a shell.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), sole_daemon(call.mind), listening(call.mind) as listener, as_daemon(call.desk):
+    with (
+        suppress(KeyboardInterrupt),
+        sole_daemon(call.mind),
+        listening(call.mind) as listener,
+        as_daemon(call.desk),
+        running_channels(call.mind),
+    ):
         call.emit({"home": str(call.mind.root)}, f"Minding {call.mind.root}. Ctrl-C stops.")
         keep_worker(listener, call.mind)
 
 
 def service(call: Call) -> None:
     from nightdesk.agenda.presence import daemon_is_running
+    from nightdesk.channels.tokens import keep_tokens_for_service
     from nightdesk.scheduler.service import Service
 
     unit = Service(call.mind)
     if call.args.action == "install":
+        keep_tokens_for_service(call.mind)
         unit.install()
         text = f"Installed and started {unit.file}."
     elif call.args.action == "uninstall":

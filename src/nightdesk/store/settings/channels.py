@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, field, fields
+from typing import ClassVar
 
 from nightdesk.store.settings import setting
 
@@ -10,6 +11,8 @@ from nightdesk.store.settings import setting
 @dataclass(frozen=True)
 class Admission:
     """What every channel's section has."""
+
+    TOKEN: ClassVar[str]  # the variable that holds its token
 
     owner: str = setting(
         "", "Your own user id there, which `channel add` fills in. While it is empty, nobody is let in."
@@ -19,6 +22,8 @@ class Admission:
 
 @dataclass(frozen=True)
 class TelegramSettings(Admission):
+    TOKEN = "TELEGRAM_BOT_TOKEN"
+
     trusted: bool = setting(False, "Whether private text may be sent to you there, though Telegram can read it.")
     api: str = setting("https://api.telegram.org", "The Bot API's server. The token is in TELEGRAM_BOT_TOKEN.")
 
