@@ -33,6 +33,7 @@ PRIVATE_CAUGHT, LASTING_CAUGHT, CLAIMS_CAUGHT = 0.95, 0.9, 0.6
 # A slot only ever leads to a question for the owner, so it must be this much likelier than none, in log odds.
 SLOT_LEAD = 2.5
 FOLDS = 4
+SECRETS_WEIGHT = 6  # they are few, among many harmless lines about passwords and addresses
 # Weights that are whole multiples of this compress well.
 WEIGHT_STEP = 1 / 256
 
@@ -102,7 +103,7 @@ def which(examples, width=64, lead=0.0):
 
 def privacy_head():
     examples = [(text, name.partition("-")[0]) for text, name in examples_in("privacy/examples/*.txt")]
-    examples += [(text, "personal") for text, _ in examples_in("languages/secrets.txt")]
+    examples += [(text, "personal") for text, _ in examples_in("languages/secrets.txt")] * SECRETS_WEIGHT
     private = whether(PRIVATE, [(text, kind != "harmless") for text, kind in examples], PRIVATE_CAUGHT)
     return side_by_side([private, which([example for example in examples if example[1] != "harmless"], 32)])
 

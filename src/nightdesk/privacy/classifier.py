@@ -83,7 +83,7 @@ _MARKED = {private: Verdict(private, (f"marked #{word}",), by_owner=True) for pr
 _CORRECTED = {
     private: Verdict(private, (f"you labelled it {word}",), by_owner=True) for private, word in _LABELS.items()
 }
-_FOREIGN = Verdict(True, ("not in English, so it cannot be judged",), sure=False)
+_FOREIGN = Verdict(True, ("not in one of your `languages`, so it cannot be judged",), sure=False)
 
 
 class Classifier:
@@ -121,7 +121,7 @@ class Classifier:
         return self.with_sources([(entry, self.judge_alone(entry, vector))], self._find_sources)[0]
 
     def with_sources(self, judged: Sequence[Judged], find: FindSources) -> list[Verdict]:
-        return inheritance.inherit(judged, find, self._reads_private)
+        return inheritance.inherit(judged, find, self.judge)
 
     def judge_alone(self, entry: Entry, vector: Vector | None = None) -> Verdict:
         if entry.marked is not None:
@@ -159,7 +159,7 @@ class Classifier:
 
         def is_spared(part: Labelled) -> bool:
             traceable = part.guessed and part.origin is Origin.OWNER
-            return traceable and inheritance.stands_apart(fact, part.text, self._reads_private)
+            return traceable and inheritance.stands_apart(fact, part.text, self.judge)
 
         parts = (replace(part, private=False) if is_spared(part) else part for part in said)
         return with_labels(derive(fact, *parts, origin=Origin.OWNER), self.label_to_keep(fact, Origin.OWNER))
@@ -185,9 +185,6 @@ class Classifier:
         settings = self._mind.settings
         inputs = (_program_digest(), settings.privacy, settings.other_languages, sorted(self._corrections().items()))
         return hashlib.blake2s(repr(inputs).encode(), digest_size=8).hexdigest()
-
-    def _reads_private(self, text: str) -> bool:
-        return self.judge(text).private
 
     def _term_reasons(self, text: str) -> list[str]:
         terms = self._mind.settings.privacy.terms

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from nightdesk.embedding.encoder import Encoder
 from nightdesk.language.detection import languages_in, other_language
+from nightdesk.language.languages import load
 from nightdesk.privacy.disclosure import PRIVATE, Reading, pieces_of, read
 
 HEAD = "privacy"
@@ -16,7 +17,7 @@ _PIECE_LINE, _LONG_TEXT_LINE = 1.0, 2.0
 _LONG_TEXT_PIECES = 12
 _TELLING_BYTES = 16  # the language of less cannot be told
 _UNSPACED_END = re.compile("(?<=[。！？；])")
-# The patterns know a password or an id by the English words beside it, so here its shape has to be enough.
+# The patterns know a password or an id by the English words beside it, so here its shape or its name is enough.
 _CODE = re.compile(
     r"(?<![\w.,])(?!(?:1\d|20)\d\d\b|\d+00\b)\d{4,}(?!\d)"
     r"|(?<![a-z\d])(?=[a-z\d]{6})(?:[a-z]+\d|\d+[a-z]+\d)",
@@ -39,7 +40,8 @@ def holds_another_language(text: str, listed: tuple[str, ...]) -> bool:
 
 def read_other(text: str, encoder: Encoder, listed: tuple[str, ...]) -> Reading:
     """The most private reading of the whole and of its sentences. UNREAD if one is in a language that is not listed."""
-    if _CODE.search(text):
+    lower = text.lower()
+    if _CODE.search(text) or any(word in lower for code in listed for word in load(code).passwords):
         return Reading(math.inf, "personal")
     return max(_readings(text, encoder, listed), default=Reading(-math.inf))
 
