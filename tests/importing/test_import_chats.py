@@ -98,6 +98,44 @@ def test_claude_unzipped_with_attachments(run, desk, tmp_path):
     assert reply.sources == (asked.ref, attached.ref)
 
 
+@pytest.mark.parametrize(
+    ("leaf", "kept"), [(None, ["Hello", "Hi", "Celery"]), ("d", ["Hello", "Hi", "Cashews", "Noted"])]
+)
+def test_claude_keeps_one_branch_of_a_lone_conversation(run, desk, tmp_path, leaf, kept):
+    turns = [("a", "root", "Hello"), ("b", "a", "Hi"), ("c", "b", "Cashews"), ("d", "c", "Noted"), ("e", "b", "Celery")]
+    messages = [
+        {"uuid": key, "parent_message_uuid": parent, "sender": "assistant" if key in "bd" else "human", "text": text}
+        for key, parent, text in turns
+    ]
+    (tmp_path / "one.json").write_text(json.dumps({"chat_messages": messages, "current_leaf_message_uuid": leaf}))
+    assert "edited or regenerated away" in run("import", tmp_path / "one.json").out
+    assert [text for *_, text in lines(desk)] == kept
+
+
+def test_citation_marks_go_and_the_names_in_them_stay(run, desk, tmp_path):
+    reply = (
+        'Try \ue200entity\ue202["city","Porto","in Portugal"]\ue201 \ue203in May\ue204. '
+        "\ue200cite\ue202turn0search3\ue202turn0news1\ue201 It is mild【4:0†source】."
+    )
+    run("import", zipped(tmp_path / "e.zip", {"conversations.json": [chatgpt("a", [("assistant", reply)])]}))
+    assert lines(desk)[0][3] == "Try Porto in May. It is mild."
+
+
+def test_a_zip_of_zips(run, desk, tmp_path):
+    inner = zipped(tmp_path / "inner", {"conversations-000.json": [chatgpt("a", [("user", "Hello")])]}).read_bytes()
+    members = {"Activity/Conversations_1.zip": inner, "Activity/Files.zip": b"PK", "report.html": "<p>Hi"}
+    report = run("import", zipped(tmp_path / "e.zip", members), "--json").json
+    assert report["added"] == {"message": 1, "conversation": 1}
+    assert {skip["path"] for skip in report["skipped"]} == {"Activity/Files.zip", "report.html"}
+
+
+def test_an_export_with_nothing_to_read_says_why(run, tmp_path):
+    (tmp_path / "manifest-1.json").write_text('{"data_files": [{"export_url": "https://example.org/1"}]}')
+    assert "download the zips" in run("import", tmp_path / "manifest-1.json").err
+    (tmp_path / "conversations.json").write_text("[]")
+    assert "holds no conversation" in run("import", tmp_path / "conversations.json").out
+
+
 def test_replies_inherit_the_label_and_secrets_are_masked(run, desk, tmp_path):
     turns = [
         ("user", "How do I boil an egg?"),

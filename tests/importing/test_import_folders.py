@@ -2,8 +2,10 @@
 
 import json
 import os
+import sqlite3
 import stat
 import zipfile
+from contextlib import closing
 
 import pytest
 
@@ -177,12 +179,127 @@ def test_a_vault_keeps_its_bytes_and_later_adds_only_new_entries(run, home, tmp_
     report = run("import", vault, "--json").json
     copy = home / "memory/imported/my-vault/Recipes/Soup.md"
     assert (copy.read_bytes(), copy.stat().st_mtime) == (soup, 1762000000)
-    assert {skip["path"] for skip in report["skipped"]} == {"photo.png", "junk.md"}
+    assert {skip["path"] for skip in report["skipped"]} == {"photo.png", "junk.md", ".obsidian"}
 
     copy.write_text("# Soup\n\nUse [[Leeks]], thinly cut.\n")
     folder(vault, {"Recipes/Soup.md": soup + "- Serve hot\r\n".encode("utf-16-le")})
     run("import", vault)
     assert copy.read_text() == "# Soup\n\nUse [[Leeks]], thinly cut.\n\n- Serve hot\n"
+
+
+def facts(desk):
+    return sorted(entry.text for entry in desk.mind.document("MEMORY.md").entries)
+
+
+def skipped(report):
+    return {skip["path"]: skip["reason"] for skip in report["skipped"]}
+
+
+PROFILE = """# Profile
+
+This file holds what is known of the owner.
+
+- **Name**: (what they are called)
+- **Town:**
+- **Allergies:** (none)
+- **Never book a flight unasked.**
+
+## Pace
+- [ ] Slow and thorough
+- [x] Brisk
+
+## Directives
+<!-- observed: 2026-01-05 | status: superseded -->
+
+- Prefer tea
+
+<!-- observed: 2026-02-01 | status: active -->
+
+- Prefer coffee
+- ~~Lives in Leeds~~
+- Her father is a pilot (retired)
+"""
+
+
+def test_templates_and_retired_entries_are_named_and_stay_out(run, desk, tmp_path):
+    files = {"SOUL.md": "Be brief.", "USER.md": PROFILE, "HEARTBEAT.md": "```markdown\n# Leave it empty\n```\n"}
+    report = run("import", folder(tmp_path / "bot", files), "--json").json
+    assert facts(desk) == [
+        "**Allergies:** (none)",
+        "**Never book a flight unasked.**",
+        "Her father is a pilot (retired)",
+        "Pace: Brisk",
+        "Prefer coffee",
+    ]
+    assert skipped(report).keys() == {"HEARTBEAT.md:1", *(f"USER.md:{line}" for line in (3, 5, 6, 11, 17, 22))}
+    assert exported(run)["Prefer coffee"]["date"] == "2026-02-01"
+
+
+def test_a_fact_that_changed_in_the_source_is_archived(run, desk, tmp_path):
+    before = "- **Town:** Leeds\n- Prefers tea\n- The shed is ochre\n"
+    source = folder(tmp_path / "bot", {"SOUL.md": "Be brief.", "MEMORY.md": before})
+    run("import", source)
+    folder(source, {"MEMORY.md": "- **Town:** York\n\n<!-- status: superseded -->\n- Prefers tea\n"})
+    run("import", source)
+    assert facts(desk) == ["**Town:** York", "The shed is ochre"]
+    assert all("archive" in exported(run)[text]["path"] for text in ("**Town:** Leeds", "Prefers tea"))
+    assert run("import", source, "--json").json["commit"] is None
+
+
+def test_an_edited_note_replaces_its_old_lines_but_not_ours_or_a_namesakes(run, home, tmp_path):
+    first = "# Soup\n\n- Two leeks\n- Salt last\n"
+    vault, copy = folder(tmp_path / "vault", {"Soup.md": first}), home / "memory/imported/vault/Soup.md"
+    run("import", vault)
+    copy.write_text("# Soup\n\n- Two leeks #private\n- Salt last\n- Serve with rye\n")
+    report = run("import", folder(vault, {"Soup.md": first.replace("Two", "Three")}), "--json").json
+    assert copy.read_text() == "# Soup\n\n- Three leeks #private\n- Salt last\n- Serve with rye\n"
+    assert "edited" in skipped(report)["memory/imported/vault/Soup.md:3"]
+    run("import", folder(vault, {"Soup.md": first}))
+    other = folder(tmp_path / "other/vault", {"Soup.md": "# Soup\n\n- Chill the beetroot\n"})
+    for source in (other, other, vault):
+        run("import", source)
+    assert copy.read_text() == "# Soup\n\n- Two leeks #private\n- Salt last\n- Serve with rye\n- Chill the beetroot\n"
+
+
+def test_a_graph_comes_with_its_dates_and_without_backups_or_templates(run, tmp_path):
+    left_out = [
+        "logseq/bak/pages/Pond/2026-01-02T10_00_00.000Z.Desktop.md",
+        "logseq/version-files/base/pages/Pond.md",
+        "pages/Pond (conflicted copy 2026-01-03).md",
+        "pages/Pond.bak.md",
+        "backups/Pond.md",
+        "Templates/Day.md",
+    ]
+    files = {"journals/2026_01_05.md": "- Dug the pond\n", "pages/Pond.md": "- ~~Has carp~~\n- Has newts\n"}
+    graph = folder(tmp_path / "graph", files | dict.fromkeys(left_out, "- Has frogs\n"))
+    assert skipped(run("import", graph, "--json").json).keys() == {*left_out, "pages/Pond.md:1"}
+    entries = {text: entry for text, entry in exported(run).items() if "imported" in entry["path"]}
+    assert entries.keys() == {"Dug the pond", "Has newts"}
+    assert entries["Dug the pond"]["date"] == "2026-01-05"
+    assert run("import", graph, "--json").json["commit"] is None
+
+
+@pytest.mark.parametrize("given", [".", "workspace", "state/openclaw.sqlite"])
+def test_a_running_openclaws_jobs_and_heartbeat_come_from_its_database(run, desk, tmp_path, given):
+    source = folder(tmp_path / ".openclaw", {"workspace/SOUL.md": "Hi.", "workspace/AGENTS.md": "Hi.", "state/x": ""})
+    bins = json.loads(OPENCLAW["cron/jobs.json"])["jobs"][0]
+    beat = {"name": "heartbeat-main", "schedule": {"kind": "every", "everyMs": 60000}, "payload": {"kind": "heartbeat"}}
+    with closing(sqlite3.connect(source / "state/openclaw.sqlite", isolation_level=None)) as database:
+        database.executescript(
+            "PRAGMA journal_mode = WAL; CREATE TABLE cron_jobs (job_id, job_json);"
+            "CREATE TABLE cron_job_scratch (job_id, content);"
+            "INSERT INTO cron_job_scratch VALUES ('b', '- Watch the tide'), ('a', 'cursor 7')"
+        )
+        rows = [("a", json.dumps(bins)), ("b", json.dumps(beat)), ("torn", "{")]
+        database.executemany("INSERT INTO cron_jobs VALUES (?, ?)", rows)
+        before = snapshot(source)
+        result = run("import", source / given)
+        assert snapshot(source) == before
+    assert [(text, job.paused) for text, job in jobs(desk).items()] == [("Put the bins out", True)]
+    assert exported(run)["Watch the tide"]["headings"][-1] == "Paused: from OpenClaw"
+    assert "torn in" in result.out
+    (source / "state/openclaw.sqlite").write_text("Not a database")
+    assert "openclaw cron list" in run("import", source / given).out
 
 
 def test_links_and_zip_members_never_escape(run, desk, tmp_path):

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any
 
+from nightdesk.importing.citation_marks import without_citation_marks
 from nightdesk.importing.import_report import ImportReport
 from nightdesk.importing.json_stream import array_items
 from nightdesk.importing.json_values import as_dict, as_list, as_text, as_time
 from nightdesk.importing.source import SourceFile
 
 USER, ASSISTANT, ATTACHMENT = "user", "assistant", "attachment"
+_ROOT = "00000000-0000-4000-8000-000000000000"
 _NOT_TEXT = "an image, a recording or a tool call"
+_EDITED_AWAY = "a message that was edited or regenerated away"
 _NOT_SAID = "a hidden, system or tool message"
 
 
@@ -38,13 +41,18 @@ def conversations(
 ) -> Iterator[ExportedChat]:
     """Holds one conversation in memory at a time."""
     reader = _Reader(file, zone, report)
-    for item in map(as_dict, array_items(file, report, advance)):
-        if "mapping" in item:
-            yield reader.chatgpt(item)
-        elif "chat_messages" in item:
-            yield reader.claude(item)
-        else:
-            report.skip(file.name, "an item that is not a conversation")
+    is_empty = True
+    for outer in array_items(file, report, advance):
+        for item in map(as_dict, as_list(as_dict(outer).get("conversations")) or [outer]):
+            is_empty = False
+            if "mapping" not in item and "chat_messages" not in item:
+                report.skip(file.name, "an item that is not a conversation")
+            elif (chat := reader.chatgpt(item) if "mapping" in item else reader.claude(item)).messages:
+                yield chat
+            else:
+                report.skip(file.name, "a conversation with no text")
+    if is_empty and not report.damaged:
+        report.skip(file.name, "it holds no conversation")
 
 
 @dataclass(frozen=True)
@@ -63,7 +71,7 @@ class _Reader:
                 self._skip(_NOT_SAID)
                 continue
             when = as_time(message.get("create_time"), self.zone) or when
-            if text := self._texts(as_dict(message.get("content")).get("parts") or [None]):
+            if text := without_citation_marks(self._texts(as_dict(message.get("content")).get("parts") or [None])):
                 messages.append(ExportedMessage(key, role, when, text))
         key = as_text(item.get("conversation_id") or item.get("id"))
         title = as_text(item.get("title"))
@@ -72,7 +80,7 @@ class _Reader:
     def claude(self, item: dict[str, Any]) -> ExportedChat:
         began = when = self._start(item.get("created_at"))
         messages = []
-        for position, message in enumerate(map(as_dict, as_list(item.get("chat_messages")))):
+        for position, message in self._last_branch(item):
             role = {"human": USER, "assistant": ASSISTANT}.get(as_text(message.get("sender")))
             if role is None:
                 self._skip(_NOT_SAID)
@@ -85,6 +93,10 @@ class _Reader:
             for number, attachment in enumerate(as_list(message.get("attachments"))):
                 if text := as_text(as_dict(attachment).get("extracted_content")):
                     messages.append(ExportedMessage(f"{key}/{number}", ATTACHMENT, when, text))
+                else:
+                    self._skip(_NOT_TEXT)
+            if len(as_list(message.get("files"))) > len(as_list(message.get("attachments"))):
+                self._skip(_NOT_TEXT)
         title = as_text(item.get("name"))
         return ExportedChat("claude", as_text(item.get("uuid")) or f"{began.timestamp()} {title}", title, messages)
 
@@ -102,16 +114,40 @@ class _Reader:
             key = as_text(node.get("parent"))
         for node in nodes.values():
             if node.get("message"):
-                self._skip("a message that was edited or regenerated away")
+                self._skip(_EDITED_AWAY)
+        return branch[::-1]
+
+    def _last_branch(self, item: dict[str, Any]) -> list[tuple[int, dict[str, Any]]]:
+        """Claude lists every branch in one row. Each message on the way to the latest comes with its position."""
+        messages = list(map(as_dict, as_list(item.get("chat_messages"))))
+        if not any(message.get("parent_message_uuid") for message in messages):
+            return list(enumerate(messages))
+        positions = {key: at for at, message in enumerate(messages) if (key := as_text(message.get("uuid")))}
+        parents, leaf = {}, positions.get(as_text(item.get("current_leaf_message_uuid")))
+        for at, message in enumerate(messages):
+            # A parent that is not listed is the root, or was not exported: it stands before its first child.
+            parent = as_text(message.get("parent_message_uuid")) or _ROOT
+            known = positions.setdefault(parent, -1 if parent == _ROOT else at - 1)
+            parents[at] = known if "parent_message_uuid" in message else at - 1
+        if leaf is None:
+            leaves, began = parents.keys() - set(parents.values()) or parents.keys(), self._start(None)
+            leaf = max(leaves, key=lambda at: (as_time(messages[at].get("created_at"), self.zone) or began, at))
+        branch = []
+        while leaf in parents:  # popping ends a loop of parents too
+            branch.append((leaf, messages[leaf]))
+            leaf = parents.pop(leaf)
+        for _ in parents:
+            self._skip(_EDITED_AWAY)
         return branch[::-1]
 
     def _texts(self, parts: Any) -> str:
         texts = []
         for part in as_list(parts):
             text = part if isinstance(part, str) else as_dict(part).get("text")
-            if not isinstance(text, str):
+            if not isinstance(text, str) or as_dict(part).get("type") in ("thinking", "injected_prompt_block"):
                 self._skip(_NOT_TEXT)
-            texts.append(as_text(text))
+            else:
+                texts.append(as_text(text))
         return "\n\n".join(filter(None, texts))
 
     def _start(self, value: Any) -> datetime:

@@ -22,21 +22,29 @@ class ForeignJob:
     text: str
 
 
-def foreign_jobs(file: SourceFile, zone: tzinfo, report: ImportReport) -> Iterator[ForeignJob]:
+def listed_jobs(file: SourceFile, report: ImportReport) -> list[Any]:
     if (data := file.read(report)) is None:
-        return
+        return []
     try:
         listing = json.loads(data)
     except (ValueError, RecursionError) as error:
         report.damaged = True
         report.skip(file.name, f"not valid JSON ({error}): mend it and import again")
-        return
-    for number, job in enumerate(map(as_dict, as_list(as_dict(listing).get("jobs", listing))), 1):
+        return []
+    if not (jobs := [listing] if "schedule" in as_dict(listing) else as_list(as_dict(listing).get("jobs", listing))):
+        report.skip(file.name, "it lists no jobs")
+    return jobs
+
+
+def foreign_jobs(listed: list[Any], file: SourceFile, zone: tzinfo, report: ImportReport) -> Iterator[ForeignJob]:
+    for number, job in enumerate(map(as_dict, listed), 1):
         payload = as_dict(job.get("payload"))
         name = as_text(job.get("name") or job.get("id") or job.get("jobId")) or f"job {number}"
         text = as_text(payload.get("message") or payload.get("text") or job.get("prompt"))
         timing = _timing(as_dict(job.get("schedule")), zone)
-        if not text or not timing:
+        if payload.get("kind") == "heartbeat" or "[managed-by=" in as_text(job.get("description")):
+            report.skip(f"{name} in {file.name}", "the other assistant's own upkeep")
+        elif not text or not timing:
             report.skip(f"{name} in {file.name}", "a job with no text, or with a schedule of an unknown kind")
         else:
             yield ForeignJob(name, timing, "remind" if payload.get("kind") == "systemEvent" else "prompt", text)

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import count
 from pathlib import PurePosixPath
+from typing import Any
 
 from nightdesk.agenda.jobfiles import job_file
 from nightdesk.errors import UsageError
-from nightdesk.importing.foreign_jobs import ForeignJob, foreign_jobs
+from nightdesk.importing import leftovers
+from nightdesk.importing.foreign_jobs import ForeignJob, foreign_jobs, listed_jobs
 from nightdesk.importing.json_values import as_dict, as_list, as_text
-from nightdesk.importing.markdown_notes import add_bullets, mark_for
+from nightdesk.importing.markdown_notes import add_bullets, mark_for, place
+from nightdesk.importing.openclaw_state import read_state
 from nightdesk.importing.pending_import import PendingImport, slug
 from nightdesk.importing.source import SourceFile
 from nightdesk.privacy.labels import Origin, derive, with_labels
@@ -23,7 +26,18 @@ _TASKS = re.compile(
 
 
 def import_jobs(pending: PendingImport, file: SourceFile) -> None:
-    for job in foreign_jobs(file, pending.mind.clock.zone, pending.report):
+    _add_jobs(pending, file, listed_jobs(file, pending.report))
+
+
+def import_state(pending: PendingImport, file: SourceFile, log: SourceFile | None) -> None:
+    state = read_state(file, log, pending.spool, pending.report)
+    _add_jobs(pending, file, state.jobs)
+    for text in state.heartbeats:
+        _add_heartbeat(pending, file, text.replace("\r\n", "\n"), "OpenClaw", None)
+
+
+def _add_jobs(pending: PendingImport, file: SourceFile, listed: list[Any]) -> None:
+    for job in foreign_jobs(listed, file, pending.mind.clock.zone, pending.report):
         _add_job(pending, file, job)
 
 
@@ -45,16 +59,23 @@ def _add_job(pending: PendingImport, file: SourceFile, job: ForeignJob) -> None:
 
 
 def import_heartbeat(pending: PendingImport, file: SourceFile, assistant: str, only_under: str | None) -> None:
-    if (text := pending.text_of(file)) is None:
-        return
+    if (text := pending.text_of(file)) is not None:
+        _add_heartbeat(pending, file, text, assistant, only_under)
+
+
+def _add_heartbeat(pending: PendingImport, file: SourceFile, text: str, assistant: str, only_under: str | None) -> None:
     if tasks := _TASKS.search(text):
         for job in _tasks(pending, file, tasks[1]):
             _add_job(pending, file, job)
-        text = text.replace(tasks[0], "\n")
-    lines = []
+        text = text.replace(tasks[0], "\n" * tasks[0].count("\n"))
+    lines, source = [], text.split("\n")
     for entry in parse(HEARTBEAT, text).entries:
         if only_under and only_under not in map(str.lower, entry.headings):
-            pending.report.skip(file.name, f"not under its heading for {only_under}")
+            pending.report.skip(place(file, entry), f"not under its heading for {only_under}")
+        elif leftovers.is_template(entry, source):
+            pending.report.skip(place(file, entry), leftovers.TEMPLATE)
+        elif leftovers.is_retired(entry, source) or entry.text.lower().startswith("[x]"):
+            pending.report.skip(place(file, entry), leftovers.RETIRED)
         elif pending.add_if_new(HEARTBEAT, entry.text):
             lines += markup.bullet(entry.text, mark_for(pending, entry), {})
             pending.report.added["paused heartbeat item"] += 1

@@ -45,10 +45,12 @@ class _Mended:
 
 
 def array_items(file: SourceFile, report: ImportReport, advance: Callable[[int], None]) -> Iterator[Any]:
-    """Every item up to the end or the first damage, which goes into the report."""
+    """Every item up to the end or the first damage, which goes into the report. An object alone is one item."""
     try:
         with file.open() as stream:
-            yield from ijson.items(_Mended(stream, advance), "item")
+            is_array = stream.read(_CHUNK).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"[")
+        with file.open() as stream:
+            yield from ijson.items(_Mended(stream, advance), "item" if is_array else "", multiple_values=not is_array)
     except (ijson.JSONError, ValueError, *READ_ERRORS) as error:
         report.damaged = True
         cause = str(error).strip().partition("\n")[0]

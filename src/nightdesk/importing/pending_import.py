@@ -31,11 +31,12 @@ def _digest(identity: tuple[object, ...]) -> str:
 
 
 class PendingImport:
-    def __init__(self, mind: Mind, classifier: Classifier, spool: Path, report: ImportReport) -> None:
+    def __init__(self, mind: Mind, classifier: Classifier, spool: Path, report: ImportReport, source: Path) -> None:
         self.mind, self.classifier, self.report = mind, classifier, report
-        self._spool = spool
+        self.spool, self.source = spool, source
         self._seen = set(self.mind.read(IMPORT_DIGESTS).split())
         self._fresh: list[str] = []
+        self._withdrawn: set[str] = set()
         self._unjudged = 0
         self._files: dict[str, Path] = {}
         self._replaced: set[str] = set()
@@ -52,6 +53,21 @@ class PendingImport:
         self._seen.add(digest)
         self._fresh.append(digest)
         return True
+
+    def note_source(self, file: SourceFile, *identity: object) -> None:
+        """Notes which file it came from, so that an edit to that file can be told from another of its name."""
+        if not self.came_from(file, *identity):
+            self.add_if_new(*identity, self._place(file))
+
+    def came_from(self, file: SourceFile, *identity: object) -> bool:
+        return self.has_seen(*identity, self._place(file))
+
+    def _place(self, file: SourceFile) -> str:
+        return os.path.normpath(self.source / file.name)
+
+    def withdraw(self, *identity: object) -> None:
+        """It has left the source. Should it return there, it comes in again."""
+        self._withdrawn.add(_digest(identity))
 
     def mark(self, verdict: Verdict) -> bool | None:
         """A guess gets no mark: the text stays on this machine all the same, and is judged again at each use."""
@@ -98,7 +114,7 @@ class PendingImport:
 
     def append(self, path: str, content: bytes, modified: datetime | None = None) -> None:
         """Adds to a file, or makes it."""
-        spooled = self._files.setdefault(path, self._spool / str(len(self._files)))
+        spooled = self._files.setdefault(path, self.spool / str(len(self._files)))
         with spooled.open("ab") as file:
             file.write(content)
         if modified:
@@ -113,7 +129,7 @@ class PendingImport:
         self._steps.append(step)
 
     def save(self, subject: str) -> str | None:
-        if not self._fresh:
+        if not (self._fresh or self._withdrawn):
             return None
         with self.mind.lock("write"), self.mind.change(subject) as change:
             change.note(f"Adds {self.report.summary}.")
@@ -125,5 +141,6 @@ class PendingImport:
             for step in self._steps:
                 step(change)
             rows = (read_bytes(self.mind.root / IMPORT_DIGESTS) or b"").split()
-            change.write(IMPORT_DIGESTS, b"\n".join([*rows, "\n".join(self._fresh).encode(), b""]))
+            rows = [row for row in rows if row.decode(errors="replace") not in self._withdrawn]
+            change.write(IMPORT_DIGESTS, b"\n".join([*rows, *map(str.encode, self._fresh), b""]))
         return change.commit

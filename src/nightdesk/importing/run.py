@@ -25,7 +25,7 @@ def import_path(mind: Mind, classifier: Classifier, given: Path, dry_run: bool =
         mind.commit_hand_edits()  # also finishes an import that was killed while saving, before its spool goes
         shutil.rmtree(spool, ignore_errors=True)
         spool.mkdir()
-        pending = PendingImport(mind, classifier, spool, report)
+        pending = PendingImport(mind, classifier, spool, report, path)
         try:
             with progress("Importing", sum(file.size for file in files.values())) as advance:
                 known = gather(pending, path, files, advance)

@@ -1,11 +1,12 @@
 """A read-only view of a folder, a zip or one file, which never reaches outside it."""
 
 import os
+import re
 import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -20,6 +21,8 @@ LARGEST_FILE = 20 * 2**20
 # RuntimeError is how zipfile refuses an encrypted member or an unknown compression.
 READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _CLUTTER = {".git", ".obsidian", ".trash", ".venv", ".nightdesk", "node_modules", "__pycache__", "__MACOSX"}
+_CLUTTERED = "a program's own folder"
+CHATS = re.compile(r"(?:.+/)?conversations(?:-\d+)?\.json")
 _LINK = "a link, which is never followed"
 
 
@@ -49,7 +52,22 @@ Files = dict[str, SourceFile]
 
 @contextmanager
 def open_source(path: Path, mind_root: Path, report: ImportReport) -> Iterator[Files]:
-    """The regular files at `path`, by their relative names."""
+    """The regular files at `path`, by their relative names. An export that is zipped inside it is opened too."""
+    with _open_outer(path, mind_root, report) as files, ExitStack() as opened:
+        for file in [file for name, file in files.items() if name.lower().endswith(".zip")]:
+            try:
+                inner = opened.enter_context(zipfile.ZipFile(opened.enter_context(file.open())))
+            except (*READ_ERRORS, ValueError) as error:
+                report.skip(files.pop(file.name).name, f"not a whole zip ({error}): download it again")
+                continue
+            if any(map(CHATS.fullmatch, inner.namelist())):
+                del files[file.name]
+                files |= _by_name(replace(each, name=f"{file.name}/{each.name}") for each in _members(inner, report))
+        yield files
+
+
+@contextmanager
+def _open_outer(path: Path, mind_root: Path, report: ImportReport) -> Iterator[Files]:
     if not path.exists():
         raise NightdeskError(f"{path} does not exist. Give a folder, a zip or an exported file.")
     if path.is_dir():
@@ -81,6 +99,8 @@ def _walk(root: Path, mind_root: Path, report: ImportReport) -> Iterator[SourceF
         report.skip(str(error.filename), f"could not be read ({error.strerror})")
 
     for folder, folders, names in os.walk(root, onerror=unreadable):
+        for name in _CLUTTER.intersection(folders):
+            report.skip(Path(folder, name).relative_to(root).as_posix(), _CLUTTERED)
         folders[:] = [name for name in folders if name not in _CLUTTER and Path(folder, name) != mind_root]
         for path in (Path(folder, name) for name in folders + names):
             name = os.fsencode(path.relative_to(root).as_posix()).decode(errors="replace")
@@ -93,9 +113,11 @@ def _walk(root: Path, mind_root: Path, report: ImportReport) -> Iterator[SourceF
 def _members(archive: zipfile.ZipFile, report: ImportReport) -> Iterator[SourceFile]:
     for member in archive.infolist():
         path = PurePosixPath(member.filename.replace("\\", "/"))
-        if not path.parts or member.is_dir() or _CLUTTER.intersection(path.parts):
+        if not path.parts or member.is_dir():
             continue
-        if path.is_absolute() or ".." in path.parts or path.parts[0].endswith(":"):
+        if clutter := next((folder for folder in reversed(path.parents) if folder.name in _CLUTTER), None):
+            report.skip(str(clutter), _CLUTTERED)
+        elif path.is_absolute() or ".." in path.parts or path.parts[0].endswith(":"):
             report.skip(member.filename, "its name points outside the zip")
         elif stat.S_ISLNK(member.external_attr >> 16):
             report.skip(member.filename, _LINK)
