@@ -213,6 +213,19 @@ def test_a_failing_address_is_retried_and_the_other_is_not_told_twice(server, co
     assert [path for path, _ in server.posts] == ["/mail", "/phone"]
 
 
+def test_a_message_that_waits_for_a_retry_holds_back_no_reminder(server, configure, run, tick):
+    configure(notify=f"['json://{server.address}/phone']")
+    run("remind", "at 3pm to buy compost")
+    run("remind", "at 3:02pm to buy string")
+    server.failing = {"/phone"}
+    tick("15:00", "15:01:10")
+    server.failing = set()
+    tick("15:02")
+    assert [text.split()[-1] for _, text in server.posts] == ["string"]
+    tick("15:07", "15:40")
+    assert [text.split()[-1] for _, text in server.posts] == ["string", "compost"]
+
+
 def test_quiet_hours_hold_back_all_but_reminders(run, program):
     shown = program(NOTIFIER)
     run("remind", "at 11pm to lock up")

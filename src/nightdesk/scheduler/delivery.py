@@ -55,19 +55,26 @@ def show_on_desktop(mind: Mind, inbox: Inbox) -> None:
 
 
 def has_mail(mind: Mind, inbox: Inbox) -> bool:
-    waiting = waiting_for(mind, inbox, "apprise")
-    return bool(waiting) and mind.clock.now().timestamp() >= _attempts(mind).get("retry_at", 0)
+    return bool(_to_send(mind, inbox))
 
 
 def send_out(desk: Desk) -> None:
-    """An address that fails is tried again later; the others are not told twice."""
+    """A message that fails is tried again later, at the addresses that missed it. It holds back no other."""
     if not has_mail(desk.mind, desk.inbox):
         return
     with suppress(Busy), desk.mind.lock("apprise", wait=False):
-        for message in waiting_for(desk.mind, desk.inbox, "apprise"):
-            if not is_stale(desk.mind, message) and not _send(desk, message):
-                return
-            desk.inbox.mark_sent([message], "apprise")
+        for message in _to_send(desk.mind, desk.inbox):
+            if is_stale(desk.mind, message) or _send(desk, message):
+                desk.inbox.mark_sent([message], "apprise")
+        if attempts := _attempts(desk.mind):
+            unsent = {message.key for message in desk.inbox.unsent()}
+            desk.mind.state.write(_STATE, {key: attempts[key] for key in attempts.keys() & unsent})
+
+
+def _to_send(mind: Mind, inbox: Inbox) -> list[Delivery]:
+    waiting, now = waiting_for(mind, inbox, "apprise"), mind.clock.now().timestamp()
+    attempts = _attempts(mind) if waiting else {}
+    return [message for message in waiting if now >= attempts.get(message.key, {}).get("retry_at", 0)]
 
 
 def waiting_for(mind: Mind, inbox: Inbox, channel: str) -> list[Delivery]:
@@ -83,8 +90,8 @@ def is_stale(mind: Mind, message: Delivery) -> bool:
 def _send(desk: Desk, message: Delivery) -> bool:
     """False if it is to be tried again."""
     mind, body, causes = desk.mind, _text_that_may_leave(desk.classifier, message), []
-    attempts = _attempts(mind)
-    served: list[int] = attempts.get("served", []) if attempts.get("key") == message.key else []
+    attempts = _attempts(mind).get(message.key, {})
+    served: list[int] = attempts.get("served", [])
     for number, address in enumerate(mind.settings.rhythm.notify):
         try:
             if number not in served:
@@ -96,12 +103,11 @@ def _send(desk: Desk, message: Delivery) -> bool:
     if causes and failures < len(_RETRY_SECONDS):
         warn(causes[0])
         retry_at = mind.clock.now().timestamp() + _RETRY_SECONDS[failures]
-        mind.state.write(_STATE, {"key": message.key, "served": served, "failures": failures + 1, "retry_at": retry_at})
+        attempts = {"served": served, "failures": failures + 1, "retry_at": retry_at}
+        mind.state.write(_STATE, _attempts(mind) | {message.key: attempts})
         return False
     if causes:
         alerts.tell(desk, "health", alerts.health_alert(mind, f"{causes[0]} Check `rhythm.notify` in the settings."))
-    # Once an address is given up on, it no longer holds up the others.
-    mind.state.write(_STATE, {"failures": failures if causes else 0})
     return True
 
 
@@ -126,7 +132,8 @@ def _text_that_may_leave(classifier: "Classifier", message: Delivery) -> Labelle
     return WAITING if is_private(classifier, message) else replace(message.text, text=str(message))
 
 
-def _attempts(mind: Mind) -> dict[str, Any]:
+def _attempts(mind: Mind) -> dict[str, dict[str, Any]]:
+    """By the key of each message that waits to be tried again."""
     return mind.state.read(_STATE, {})
 
 
