@@ -49,6 +49,24 @@ def test_only_a_mark_reaches_the_other_facts_of_a_message(mark, private, run, ho
 
 
 @pytest.mark.parametrize(
+    ("message_is_unsure", "fact_is_unsure", "private"), [(True, False, False), (True, True, True), (False, False, True)]
+)
+def test_a_narrow_guess_spares_a_clearly_harmless_fact(
+    message_is_unsure, fact_is_unsure, private, run, home, monkeypatch
+):
+    def judge(_, text, vector=None):
+        return (
+            Verdict(True, ("a guess",), unsure=message_is_unsure)
+            if "ugh" in text
+            else Verdict(False, unsure=fact_is_unsure)
+        )
+
+    monkeypatch.setattr(Classifier, "judge", judge)
+    garden(run, home, f"ugh, {SISTER}")
+    assert verdicts(run, "Porto") == {LOG: True, "MEMORY.md": private}
+
+
+@pytest.mark.parametrize(
     ("old", "new"),
     [
         ("Porto.", "Porto. #private"),

@@ -17,12 +17,13 @@ if TYPE_CHECKING:
 
     Judged = tuple[Entry, Verdict]  # with the verdict on the entry alone
     FindSources = Callable[[Sequence[str]], list[Judged]]
+    Judge = Callable[[str], Verdict]
 
 _MADE_FROM = "made from private text"
 _NOT_KEPT = "made from text that read as private, and is not kept"
 
 
-def inherit(judged: Sequence[Judged], find: FindSources, reads_private: Callable[[str], bool]) -> list[Verdict]:
+def inherit(judged: Sequence[Judged], find: FindSources, judge: Judge) -> list[Verdict]:
     """Each entry's verdict, once its sources and theirs are counted. A mark outranks a guess."""
     entries, verdicts = [entry for entry, _ in judged], [verdict for _, verdict in judged]
     made_from: dict[str, list[int]] = defaultdict(list)
@@ -50,20 +51,26 @@ def inherit(judged: Sequence[Judged], find: FindSources, reads_private: Callable
         for at in made_from.get(entries[source].ref, ()):
             if _strength(verdicts[at]) >= _strength(verdict):
                 continue
-            if not (verdict.guessed and _is_spared(entries[at], entries[source], reads_private)):
+            if not (verdict.guessed and _is_spared(entries[at], entries[source], judge)):
                 verdicts[at] = _passed_on(verdict)
                 spreading += [at] * (at >= len(judged))
     return verdicts[: len(judged)]
 
 
-def stands_apart(fact: str, message: str, reads_private: Callable[[str], bool]) -> bool:
-    """Whether the fact comes from the harmless sentences of a message, and takes no word from the private ones."""
+def stands_apart(fact: str, message: str, judge: Judge) -> bool:
+    """Whether the fact comes from the harmless sentences of a message, and takes no word from the private ones.
+
+    So does a clearly harmless fact from a message that reads as private only narrowly.
+    """
+    whole, own = judge(message), judge(fact)
+    if whole.private and whole.unsure and not (own.private or own.unsure):
+        return True
     if len(parts := sentences(message)) < 2:
         return False
     harmless: set[str] = set()
     private: set[str] = set()
     for sentence in parts:
-        (private if reads_private(sentence) else harmless).update(content_words(sentence))
+        (private if judge(sentence).private else harmless).update(content_words(sentence))
     words = content_words(fact)
     # With no private sentence, the whole is what tells, and any part may give it away.
     return bool(private) and words.isdisjoint(private - harmless) and 2 * len(words & harmless) > len(words)
@@ -78,10 +85,10 @@ def _strength(verdict: Verdict) -> int:
     return verdict.private + (verdict.private and verdict.by_owner)
 
 
-def _is_spared(entry: Entry, source: Entry, reads_private: Callable[[str], bool]) -> bool:
+def _is_spared(entry: Entry, source: Entry, judge: Judge) -> bool:
     """Only the owner's own words can be traced. A model's may reword anything that it has read."""
     in_owners_words = not entry.speaker and origin_of(entry) is origin_of(source) is Origin.OWNER
-    return in_owners_words and stands_apart(entry.text, source.text, reads_private)
+    return in_owners_words and stands_apart(entry.text, source.text, judge)
 
 
 def _passed_on(verdict: Verdict) -> Verdict:
