@@ -80,8 +80,8 @@ def test_damaged_state_and_index_files_are_made_again(run, home, local, damage):
 
 
 def test_an_unforeseen_failure_is_told_without_a_traceback(home):
-    (home / ".nightdesk/jobs.json").write_text('{"edited": "by hand"}')
-    ticked = subprocess.run([sys.executable, "-m", "nightdesk", "tick"], capture_output=True, text=True)
+    with_a_bug = "from nightdesk.scheduler import tick; tick.tick = None; from nightdesk.cli.main import main; main()"
+    ticked = subprocess.run([sys.executable, "-c", with_a_bug, "tick"], capture_output=True, text=True)
     assert ticked.returncode == 1 and ".nightdesk/" in ticked.stderr and "Traceback" not in ticked.stderr
 
 

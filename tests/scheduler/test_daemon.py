@@ -59,6 +59,13 @@ def test_the_daemon_commits_edits_and_runs_jobs_and_stays_light(local, daemon, r
     assert not (home / ".nightdesk/daemon.sock").exists()
 
 
+def test_a_daemon_whose_mind_is_moved_stops_and_makes_no_other(daemon, home):
+    moved = home.rename(home.with_name("moved"))
+    assert subprocess.run([*NIGHTDESK, "remember", "The shed is green", "--home", moved]).returncode == 0
+    assert "The shed is green" in (moved / "MEMORY.md").read_text()
+    assert daemon.wait(90) == 0 and not home.exists()
+
+
 def test_commands_share_one_worker_which_exits_when_idle(daemon, local, home, configure, eventually):
     def command(*args, **options):
         return subprocess.run([*NIGHTDESK, *args], capture_output=True, text=True, **options)

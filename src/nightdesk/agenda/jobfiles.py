@@ -82,6 +82,13 @@ def file_away(change: Change, job: Job) -> None:
     """Moves a job that will never run again to cron/done/, where ticks no longer read it."""
     change.write(free_path(change, DONE, job.name), (change.root / job.path).read_bytes())
     change.delete(job.path)
+    drop_copies(change, job)
+
+
+def drop_copies(change: Change, job: Job) -> None:
+    """Call it when the job goes or gets another time, or a copy would run in its place. git keeps them."""
+    for path in job.copies:
+        change.delete(path)
 
 
 def free_path(change: Change, folder: str, stem: str) -> str:

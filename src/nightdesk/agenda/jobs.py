@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from pathlib import PurePosixPath
 from typing import TypeVar
@@ -10,17 +10,19 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from nightdesk.agenda.schedules import At, Cron, Every, Schedule
 from nightdesk.privacy.labels import Labelled, Origin, as_written, with_labels
+from nightdesk.store.documents import parse
 from nightdesk.store.encoding import NotText, decode
 from nightdesk.store.frontmatter import Field, HeaderError, split_header
 from nightdesk.store.markup import split_comments, split_marks, unescape
 from nightdesk.store.mind import Mind
+from nightdesk.store.notes import is_conflict_copy
 from nightdesk.store.records import Problem
 
 T = TypeVar("T")
 
 FOLDER = "cron"
 BUILT_INS = ("heartbeat", "garden", "sleep", "dream", "archive", "digest")
-KEYS = "schedule every at start until timezone catch_up do tools paused machine event private".split()
+KEYS = "schedule every at start until timezone catch_up do tools paused machine event private conversation".split()
 MAX_JOB_BYTES = 100_000
 YES, NO = ("true", "yes", "on"), ("false", "no", "off")
 
@@ -37,6 +39,9 @@ class Job:
     paused: bool
     machine: str | None
     event: bool
+    conversation: str = ""  # of the group that it reminds, if it is not for the owner
+    copies: tuple[str, ...] = ()  # files that a sync program or a file manager has made of it
+    elsewhere: str | None = None  # its file's text, if that is on another git branch
 
     @property
     def name(self) -> str:
@@ -48,7 +53,7 @@ def load_jobs(mind: Mind) -> tuple[list[Job], list[Problem]]:
     problems = []
     for file in sorted((mind.root / FOLDER).glob("*")):
         path = f"{FOLDER}/{file.name}"
-        if file.suffix.lower() not in (".md", ".markdown") or file.name[0] in ".#" or file.stem.lower() == "readme":
+        if not is_job_file(path):
             continue
         try:
             if file.stat().st_size > MAX_JOB_BYTES:
@@ -62,7 +67,32 @@ def load_jobs(mind: Mind) -> tuple[list[Job], list[Problem]]:
             problems.append(Problem(path, 1, "it is not text; save it as UTF-8"))
         except OSError as error:
             problems.append(Problem(path, 1, f"it cannot be read ({error.strerror})"))
-    return list(jobs.values()), problems
+    originals = _without_copies(list(jobs.values()))
+    for job in originals:
+        problems += [Problem(copy, 1, f"it is a copy of {job.path}, and is not run; delete it") for copy in job.copies]
+    return originals, problems
+
+
+def is_job_file(path: str) -> bool:
+    file = PurePosixPath(path)
+    is_markdown = file.suffix.lower() in (".md", ".markdown")
+    return is_markdown and str(file.parent) == FOLDER and file.name[0] not in ".#" and file.stem.lower() != "readme"
+
+
+def _without_copies(jobs: list[Job]) -> list[Job]:
+    """A copy has its original's name with more around it, the same times, and the same words unless it is of a conflict."""
+    alike: dict[object, list[Job]] = {}
+    for job in sorted(jobs, key=lambda job: len(job.name)):
+        group = alike.setdefault((job.do, job.terms.removesuffix(" paused"), job.machine, job.conversation), [])
+        for at, first in enumerate(group):
+            is_same = (job.text, job.schedule) == (first.text, first.schedule) or is_conflict_copy(job.path)
+            # A number after a hyphen is how we name a second job for the same minute.
+            if is_same and first.name in job.name and not re.fullmatch(r"-\d+", job.name.removeprefix(first.name)):
+                group[at] = replace(first, copies=(*first.copies, job.path))
+                break
+        else:
+            group.append(job)
+    return sorted((job for group in alike.values() for job in group), key=lambda job: job.path)
 
 
 def read_job(path: str, text: str, zone: tzinfo) -> Job:
@@ -75,6 +105,9 @@ def read_job(path: str, text: str, zone: tzinfo) -> Job:
         raise HeaderError(len(text.splitlines()), "it has no text; write some under the header, or delete the file")
     schedule = _schedule(fields, _value(fields, "timezone", _zone) or zone)
     paused, event = bool(_value(fields, "paused", _flag)), _value(fields, "event", _flag)
+    conversation = _value(fields, "conversation", _conversation) or ""
+    if conversation and do != "remind":
+        raise HeaderError(fields["conversation"].line, "only a plain reminder can go to a group; remove `conversation`")
     terms = [fields[key].value for key in ("schedule", "every", "at", "start") if key in fields]
     return Job(
         path=path,
@@ -86,13 +119,14 @@ def read_job(path: str, text: str, zone: tzinfo) -> Job:
         tools=tuple(_value(fields, "tools", lambda names: re.findall(r"[\w.:-]+", names)) or ()),
         paused=paused,
         machine=_value(fields, "machine", str),
-        event=schedule.once and do == "remind" if event is None else event,
+        event=not conversation and (schedule.once and do == "remind" if event is None else event),
+        conversation=conversation,
     )
 
 
 def marked_text(mind: Mind, job: Job) -> Labelled:
     """The job's text, with the label that stands in its file. Whatever sends it on must also ask the classifier."""
-    document = mind.document(job.path)
+    document = mind.document(job.path) if job.elsewhere is None else parse(job.path, job.elsewhere)
     sources = tuple(ref for entry in document.entries for ref in (entry.ref, *entry.sources))
     origins = {entry.meta.get("origin") for entry in document.entries}
     origin = next((each for each in (Origin.OUTSIDE, Origin.ASSISTANT) if each.value in origins), Origin.OWNER)
@@ -141,6 +175,12 @@ def _zone(name: str) -> ZoneInfo:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise ValueError("is not a time zone; use a name such as Europe/Berlin") from None
+
+
+def _conversation(text: str) -> str:
+    if not re.fullmatch(r"[a-z0-9-]{1,40}", text):
+        raise ValueError("should be the id of a group's conversation, such as telegram-group-500")
+    return text
 
 
 def _one_of(*choices: str) -> Callable[[str], str]:

@@ -5,6 +5,7 @@ from datetime import datetime
 from textwrap import shorten
 
 from nightdesk.agenda.jobs import BUILT_INS, Job, load_jobs
+from nightdesk.agenda.other_branches import reminders_elsewhere
 from nightdesk.agenda.runs import Runs
 from nightdesk.store.machines import runs_here
 from nightdesk.store.mind import Mind
@@ -49,4 +50,7 @@ def overview(mind: Mind) -> tuple[list[Row], list[Problem]]:
                 Problem(job.path, 1, "its time had passed when it was first seen; change it, or delete the file")
             )
         rows.append(Row(job, coming, state, progress.failing))
+    for path, (branch, there) in reminders_elsewhere(mind).items():
+        what = "set or changed" if there else "cancelled or filed away"
+        problems.append(Problem(path, 1, f"it was {what} on the git branch {branch}, which holds here too; merge that"))
     return sorted(rows, key=lambda row: (row.job.do in BUILT_INS, row.next[0].timestamp() if row.next else 0)), problems

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from nightdesk.agenda.jobs import Job
-from nightdesk.agenda.schedules import instant
+from nightdesk.agenda.jobs import Job, load_jobs
+from nightdesk.agenda.other_branches import on_any_branch
+from nightdesk.agenda.schedules import At, instant
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import Problem
 
@@ -18,7 +19,7 @@ _HISTORY_KEPT = 1000
 # Editors and git take a file away for a moment. It keeps what it is owed.
 _ABSENCE_BORNE = 600
 _CLOCK_SET_BACK = 86400
-# A new job's file is written when its turn ends, which a closed lid can put off.
+# A new job's file is written when its turn ends, which a closed lid can put off. A stash can hide it for as long.
 _FILE_AWAITED = 30 * 86400
 
 
@@ -33,6 +34,7 @@ class Progress:
     retry_at: float = 0
     failing: bool = False
     missing_since: float = 0
+    set_back_from: list[float] | None = None  # `first_seen` and `settled`, as they were before the clock went back
 
 
 class Runs:
@@ -42,32 +44,33 @@ class Runs:
     def see(self, jobs: Sequence[Job], problems: Sequence[Problem]) -> dict[str, Progress]:
         """Takes note of everything in cron/. A new or rescheduled job owes nothing from before now."""
         now = self._mind.clock.now().timestamp()
-        present = {job.path for job in jobs} | {problem.path for problem in problems}
-        with self._mind.state.edit(_STATE, {}) as known:
+        wanted = {job.path: job for job in (*jobs, *on_any_branch(self._mind, jobs))}
+        present = wanted.keys() | {problem.path for problem in problems}
+        with self._known() as known:
             for path, record in list(known.items()):
-                gone = record["missing_since"]
-                if gone and path not in present and now - gone > _ABSENCE_BORNE:
+                gone, has_run = record["missing_since"], record["settled"] > record["first_seen"]
+                if gone and path not in present and now - gone > (_ABSENCE_BORNE if has_run else _FILE_AWAITED):
                     del known[path]
                 else:
                     record["missing_since"] = 0 if path in present else gone or now
-            for job in jobs:
+            for job in wanted.values():
                 old = known.get(job.path)
                 if old and job.schedule.once and old["terms"].split(" paused")[0] == job.terms.split(" paused")[0]:
                     old["terms"] = job.terms  # a one-off that is resumed after its time is still owed
-                if not old or old["terms"] != job.terms or old["settled"] > now + _CLOCK_SET_BACK:
-                    known[job.path] = asdict(Progress(job.terms, now, now))
+                progress = Progress(**old) if old and old["terms"] == job.terms else Progress(job.terms, now, now)
+                known[job.path] = asdict(_by_this_clock(progress, now))
             return {job.path: Progress(**known[job.path]) for job in jobs}
 
     def begin(self, job: Job, moment: datetime) -> None:
         """A job that we wrote was first seen when it was asked for."""
         asked = moment.timestamp()
-        with self._mind.state.edit(_STATE, {}) as known:
+        with self._known() as known:
             known[job.path] = asdict(Progress(job.terms, asked, asked, missing_since=asked + _FILE_AWAITED))
 
     @contextmanager
     def edit(self, job: Job) -> Iterator[Progress]:
         now = self._mind.clock.now().timestamp()
-        with self._mind.state.edit(_STATE, {}) as known:
+        with self._known() as known:
             progress = Progress(**known[job.path]) if job.path in known else Progress(job.terms, now, now)
             yield progress
             known[job.path] = asdict(progress)
@@ -100,5 +103,29 @@ class Runs:
     def history(self) -> list[dict[str, Any]]:
         return self._mind.state.records(_HISTORY)
 
+    @contextmanager
+    def _known(self) -> Iterator[dict[str, Any]]:
+        state = self._mind.state
+        with state.edit(_STATE, {}) as known:
+            if _STATE in state.damaged:
+                state.damaged.remove(_STATE)
+                # A one-off that had come would have been filed away, and the inbox takes none twice.
+                for job in load_jobs(self._mind)[0]:
+                    if job.do == "remind" and isinstance(job.schedule.rule, At):
+                        since = min(job.schedule.rule.moment.timestamp() - 1, self._mind.clock.now().timestamp())
+                        known.setdefault(job.path, asdict(Progress(job.terms, since, since)))
+            yield known
+
     def _time(self, seconds: float) -> datetime:
         return datetime.fromtimestamp(seconds, self._mind.clock.zone)
+
+
+def _by_this_clock(progress: Progress, now: float) -> Progress:
+    """A clock that has gone back may be the right one, so the job starts afresh. If it returns, so does the progress."""
+    if progress.settled > now + _CLOCK_SET_BACK:
+        before = progress.set_back_from or [progress.first_seen, progress.settled]
+        return Progress(progress.terms, now, now, set_back_from=before)
+    if progress.set_back_from and progress.set_back_from[1] <= now:
+        first_seen, settled = progress.set_back_from
+        return replace(progress, first_seen=first_seen, settled=max(settled, progress.settled), set_back_from=None)
+    return progress

@@ -1,5 +1,6 @@
 """What `doctor` looks at: git, the files and the prompt here, and whatever each group of commands adds."""
 
+import os
 from collections.abc import Iterator
 
 from nightdesk.cli.parser import command_modules
@@ -8,6 +9,7 @@ from nightdesk.errors import Finding, NightdeskError
 from nightdesk.prompting.prefix import build_prefix
 from nightdesk.store.layout import STARTER_FILES
 from nightdesk.store.mind import Mind
+from nightdesk.store.notes import is_conflict_copy
 
 _MOST_PROBLEMS = 20
 
@@ -19,6 +21,8 @@ def _commit_and_check_git(mind: Mind) -> Iterator[Finding]:
             False,
             f"A git {command} is unfinished, so nothing is committed. Finish it, or run `git {command} --abort` in the mind.",
         )
+    elif obstacle := mind.branches.obstacle():
+        yield Finding(False, f"Nothing can be saved: {obstacle}")
     elif damage := mind.git.call("fsck", "--connectivity-only", "--no-dangling").returncode:
         yield Finding(
             False,
@@ -33,6 +37,10 @@ def _commit_and_check_git(mind: Mind) -> Iterator[Finding]:
 def _files(mind: Mind) -> Iterator[Finding]:
     if missing := [name for name in STARTER_FILES if not (mind.root / name).exists()]:
         yield Finding(False, f"Missing: {', '.join(missing)}. `init` adds them again.")
+    for copy in filter(is_conflict_copy, (*sorted(os.listdir(mind.root)), *mind.markdown_files("memory", "workspace"))):
+        yield Finding(
+            False, f"{copy} is a sync program's conflict copy. Move what you need to the original, and delete it."
+        )
     paths = [path for path in mind.markdown_files() if not path.startswith(("workspace/", "cron/"))]
     problems = [problem for path in paths for problem in mind.document(path).problems]
     yield from (Finding(False, str(problem)) for problem in problems[:_MOST_PROBLEMS])

@@ -69,7 +69,8 @@ def _offer(connection: socket.socket, folder: Path, argv: Sequence[str]) -> bool
     environment = dict(os.environ)
     if sys.stdout.isatty():
         environment.setdefault("COLUMNS", str(os.get_terminal_size().columns))
-    request = json.dumps({"argv": list(argv), "folder": os.getcwd(), "environment": environment})
+    home = {"home": str(folder.parent.resolve())}
+    request = json.dumps({"argv": list(argv), "folder": os.getcwd(), "environment": environment} | home)
     connection.settimeout(_SECONDS_TO_ACCEPT)
     with contextlib.chdir(folder):  # a socket's address holds only about 100 characters
         connection.connect(SOCKET)

@@ -109,7 +109,9 @@ class _Worker:
             request = json.loads(opened.enter_context(connection.makefile("rb")).readline())
             needed = worker_environment(request["environment"], request["folder"])
             status = OFFER_AGAIN
-            if needed == self._environment:
+            if request.get("home", self._home) != self._home:  # the mind was moved, and our socket with it
+                status, needed = RUN_IT_YOURSELF, self._environment
+            elif needed == self._environment:
                 with called_from(Path(request["folder"]), request["environment"]):
                     status = self._run(request["argv"], Streams(*files), connection, stop_token)
             with contextlib.suppress(BrokenPipeError):
@@ -157,6 +159,8 @@ class _Worker:
             with contextlib.suppress(NightdeskError):
                 self._assistant, self._opened_for = Assistant(self._home), wanted
                 self._idle_seconds = 60 * self._assistant.desk.mind.settings.rhythm.unload_after_minutes
+        if self._assistant:
+            self._assistant.desk.mind.recover_held()
         return self._assistant
 
     def _close(self) -> None:

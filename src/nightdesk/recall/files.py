@@ -9,11 +9,11 @@ from pathlib import Path
 from nightdesk.sources.places import WORKSPACE, is_source, source_files
 from nightdesk.store.layout import BORROWED_FILES, MEMORY
 from nightdesk.store.mind import Mind
+from nightdesk.store.notes import is_note, notes_under
 from nightdesk.store.watch import Watcher
 
 _FILES = (MEMORY, *BORROWED_FILES)
 _FOLDERS = ("memory", "dreams")
-_MARKDOWN = (".md", ".markdown")
 _SECOND = 10**9
 
 
@@ -21,35 +21,16 @@ def _stamp(status: os.stat_result) -> int:
     return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
 
 
-def _walk(root: Path, folder: str, found: dict[str, int], above: tuple[tuple[int, int], ...]) -> None:
-    path = f"{root}/{folder}"
-    with suppress(OSError):
-        status = os.stat(path)
-        if (identity := (status.st_dev, status.st_ino)) in above and status.st_ino:  # a link that leads back up
-            return
-        # Through a descriptor, the system need not resolve the whole path for each file.
-        handle = os.open(path, os.O_RDONLY | os.O_DIRECTORY) if os.scandir in os.supports_fd else None
+def _walk(root: Path, folder: str, found: dict[str, int]) -> None:
+    for path, item in notes_under(root, folder):
         try:
-            with os.scandir(path if handle is None else handle) as items:
-                for item in items:
-                    name = item.name
-                    try:
-                        if name[0] == ".":
-                            continue
-                        if item.is_dir():
-                            _walk(root, f"{folder}/{name}", found, (*above, identity))
-                        elif name.lower().endswith(_MARKDOWN) and item.is_file():
-                            found[f"{folder}/{name}"] = _stamp(item.stat())
-                    except OSError:
-                        continue
-        finally:
-            if handle is not None:
-                os.close(handle)
+            found[path] = _stamp(item.stat())
+        except OSError:
+            continue
 
 
 def _is_note(path: str) -> bool:
-    in_a_folder = path.partition("/")[0] in _FOLDERS and "/." not in path and path.lower().endswith(_MARKDOWN)
-    return in_a_folder or path in _FILES
+    return path in _FILES or (path.partition("/")[0] in _FOLDERS and is_note(path))
 
 
 class Stamps:
@@ -68,7 +49,7 @@ class Stamps:
         if last is None or changed is None:
             changed = {*_FILES, WORKSPACE}
             for folder in _FOLDERS:
-                _walk(root, folder, notes, ())
+                _walk(root, folder, notes)
         for path in filter(_is_note, changed):
             notes.pop(path, None)
             with suppress(OSError):
@@ -87,5 +68,6 @@ def settled_stamp(path: Path) -> int | None:
         status = path.stat()
     except OSError:
         return None
-    tick = _SECOND // 50 if status.st_ctime_ns % _SECOND else 2 * _SECOND
-    return None if abs(time.time_ns() - status.st_ctime_ns) < tick else _stamp(status)
+    times = (status.st_ctime_ns, status.st_mtime_ns)  # on Windows, ctime is when the file was made
+    is_fresh = any(abs(time.time_ns() - at) < (_SECOND // 50 if at % _SECOND else 2 * _SECOND) for at in times)
+    return None if is_fresh else _stamp(status)

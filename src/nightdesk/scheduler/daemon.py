@@ -1,5 +1,7 @@
 """Keeps the scheduler running: in the daemon, or in an open chat or page while no daemon runs."""
 
+import os
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -9,6 +11,7 @@ from nightdesk.agenda.inbox import Inbox
 from nightdesk.agenda.presence import DAEMON_LOCK, daemon_is_running
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
+from nightdesk.notices import warn
 from nightdesk.scheduler.delivery import may_disturb
 from nightdesk.store.lock import Busy
 from nightdesk.store.mind import Mind
@@ -34,7 +37,15 @@ def sole_daemon(mind: Mind) -> Iterator[None]:
 def as_daemon(desk: Desk) -> Iterator[None]:
     from nightdesk.scheduler.timer import Scheduler
 
-    scheduler = Scheduler(desk)
+    def is_in_place() -> bool:
+        """A daemon that stayed would hold the moved mind's lock, and pass for one that runs its jobs."""
+        if not (is_there := root.is_dir() and root.stat().st_ino == inode):
+            warn(f"{root} was moved or deleted, so the daemon stops. Start it again for the mind's new place.")
+            os.kill(os.getpid(), signal.SIGTERM)
+        return is_there
+
+    root, inode = desk.mind.root, desk.mind.root.stat().st_ino
+    scheduler = Scheduler(desk, on_duty=is_in_place)
     scheduler.start()
     try:
         yield
@@ -47,7 +58,7 @@ def scheduling_without_daemon(mind: Mind) -> Iterator[None]:
     """Runs the jobs whenever no daemon does. A job that is under way at the end is left to finish."""
     from nightdesk.scheduler.timer import Scheduler
 
-    scheduler = Scheduler(Desk(mind), on_duty=lambda: not daemon_is_running(mind), quiet=True)
+    scheduler = Scheduler(Desk(mind), on_duty=lambda: mind.root.is_dir() and not daemon_is_running(mind), quiet=True)
     scheduler.start()
     try:
         yield

@@ -55,7 +55,7 @@ def run_if_due(desk: Desk, job: Job) -> list[RunResult]:
         with runs.edit(job) as progress:
             owed = runs.owed(job, progress) if progress.terms == job.terms else []
         for due in owed:
-            if actions.waits_for_a_pause(desk.mind, job) or not (desk.mind.root / job.path).exists():
+            if actions.waits_for_a_pause(desk.mind, job) or not (job.elsewhere or (desk.mind.root / job.path).exists()):
                 break
             ran.append(result := _occur(desk, runs, job, due))
             runs.record(job.name, due, result.outcome, result.detail if result.outcome != "done" else "")

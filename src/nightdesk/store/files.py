@@ -24,7 +24,8 @@ def stamp(path: Path) -> tuple[int, int, int] | None:
         status = path.stat()
     except OSError:
         return None
-    return status.st_ctime_ns, status.st_size, status.st_ino
+    # On Windows and on FAT, ctime is when the file was made.
+    return status.st_ctime_ns + status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def write_atomically(

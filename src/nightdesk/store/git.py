@@ -11,7 +11,7 @@ from pathlib import Path
 
 from nightdesk.errors import NightdeskError
 from nightdesk.store.files import stamp
-from nightdesk.store.layout import STATE
+from nightdesk.store.layout import ALWAYS_TRACKED, STATE, is_own
 from nightdesk.store.lock import held_descriptor
 
 PROGRAM = ("Nightdesk", "nightdesk@localhost")
@@ -22,15 +22,32 @@ _OPTIONS = (
     "core.quotepath=false",
     "core.fsmonitor=false",
     f"core.hooksPath={os.devnull}",
+    f"core.attributesFile={os.devnull}",
+    "core.ignoreStat=false",
     "commit.gpgsign=false",
-    "color.ui=never",
-    "log.showSignature=false",
+    "push.gpgSign=false",
+    "rerere.enabled=false",
+    # Submodules are the owner's to update and to push.
+    "submodule.recurse=false",
+    "fetch.recurseSubmodules=no",
+    "push.recurseSubmodules=no",
+    # These change the output that we read.
+    *(f"color.{part}=never" for part in ("ui", "diff", "grep", "status")),
+    *(f"log.{key}=false" for key in ("showSignature", "follow", "mailmap")),
+    *(f"grep.{key}=false" for key in ("lineNumber", "column")),
+    *(f"diff.{key}=false" for key in ("noprefix", "mnemonicPrefix")),
+    *(f"i18n.{key}=UTF-8" for key in ("commitEncoding", "logOutputEncoding")),
+    f"diff.orderFile={os.devnull}",
+    "log.showRoot=true",
+    "grep.patternType=basic",
     # A detached gc would outlive our lock.
     "gc.auto=0",
     "maintenance.auto=false",
 )
 # Set when we are started from another repository's hook.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_PREFIX")
+_UNWANTED = (*_REDIRECTS, "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF")
+_NO_GLOBAL_IGNORES = f"core.excludesFile={os.devnull}"
 _UNFINISHED = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase",
@@ -38,6 +55,10 @@ _UNFINISHED = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+# A squash or a stash that stopped at a conflict leaves one of these, and no MERGE_HEAD.
+_AFTER_A_CONFLICT = ("AUTO_MERGE", "SQUASH_MSG", "MERGE_MSG")
+_IN_A_REFTABLE = "ref: refs/heads/.invalid"
+_LOCKED = (b".lock': File exists", b"cannot lock references")
 _LOCK_PATIENCE_SECONDS = 20
 _OBJECT_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
@@ -53,6 +74,7 @@ class Git:
         self.root = root
         # Where our last commit of the whole index left git, and its tree. While git stays there, nothing else is staged.
         self._left: tuple[Position, str] | None = None
+        self._merged: object = None  # the stamp of an index that is known to hold no conflict
 
     @property
     def folder(self) -> Path:
@@ -60,13 +82,14 @@ class Git:
         return self.root / pointer.read_text().partition(":")[2].strip() if pointer.is_file() else pointer
 
     def call(
-        self, *args: str, input: bytes = b"", env: Mapping[str, str] | None = None
+        self, *args: str, input: bytes = b"", env: Mapping[str, str] | None = None, global_ignores: bool = False
     ) -> subprocess.CompletedProcess[bytes]:
         """Runs git and leaves the exit status to the caller. Paths are literal, never patterns."""
-        environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
+        environment = {name: value for name, value in os.environ.items() if name not in _UNWANTED}
         environment |= {"GIT_LITERAL_PATHSPECS": "1", "GIT_CEILING_DIRECTORIES": str(self.root.parent), "LC_ALL": "C"}
         environment |= _identity("AUTHOR", PROGRAM) | _identity("COMMITTER", PROGRAM) | dict(env or {})
-        options = [part for option in _OPTIONS for part in ("-c", option)]
+        settings = _OPTIONS if global_ignores else (*_OPTIONS, _NO_GLOBAL_IGNORES)
+        options = [part for option in settings for part in ("-c", option)]
         write_lock = held_descriptor(self.root / STATE / "locks" / "write.lock") if os.name != "nt" else None
         # Credential and ssh helpers linger, and must not keep the lock.
         inherited = () if write_lock is None or {"fetch", "push", "ls-remote"} & set(args) else (write_lock,)
@@ -86,7 +109,7 @@ class Git:
 
     def run(self, *args: str, input: bytes = b"", env: Mapping[str, str] | None = None) -> str:
         result = self.call(*args, input=input, env=env)
-        if result.returncode and b".lock': File exists" in result.stderr:
+        if result.returncode and any(sign in result.stderr for sign in _LOCKED):
             self._clear_stale_locks()
             result = self.call(*args, input=input, env=env)
         if result.returncode:
@@ -111,16 +134,64 @@ class Git:
         """Changes whenever anybody moves HEAD or writes the index."""
         return self.head(), stamp(self.folder / "index")
 
+    def branch(self) -> str | None:
+        """None on a detached head."""
+        with suppress(OSError):
+            if (head := os.fsdecode((self.folder / "HEAD").read_bytes()).strip()) != _IN_A_REFTABLE:
+                return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else None
+        name = self.call("symbolic-ref", "-q", "HEAD")
+        if name.returncode > 1:
+            self.run("symbolic-ref", "-q", "HEAD")  # raises, with git's words
+        return os.fsdecode(name.stdout).strip().removeprefix("refs/heads/") or None
+
     def unfinished(self) -> str | None:
         """The git command that the owner left half done, if any."""
         folder = self.folder
-        return next((command for name, command in _UNFINISHED.items() if (folder / name).exists()), None)
+        if found := next((command for name, command in _UNFINISHED.items() if (folder / name).exists()), None):
+            return found
+        if has_reftable := (folder / "reftable").is_dir():  # it keeps these as refs, not as files
+            names = ("CHERRY_PICK_HEAD", "REVERT_HEAD")
+            rows = self.call("cat-file", "--batch-check", input="\n".join(names).encode()).stdout.splitlines()
+            if found := next((name for name, row in zip(names, rows, strict=False) if b" commit " in row), None):
+                return _UNFINISHED[found]
+        index = stamp(folder / "index")
+        if index != self._merged and (has_reftable or any((folder / name).exists() for name in _AFTER_A_CONFLICT)):
+            if self.unmerged():
+                return "merge"
+            self._merged = index
+        return None
+
+    def unmerged(self) -> set[str]:
+        return {row.partition("\t")[2] for row in self.run("ls-files", "--unmerged", "-z").split("\0") if row}
+
+    def is_shallow(self) -> bool:
+        return self.run("rev-parse", "--is-shallow-repository").strip() == "true"
 
     def changed(self, paths: Sequence[str], refresh: bool = False) -> list[str]:
         """With `refresh`, git may save what it learns in the index, which makes its next look quicker."""
         options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules")
-        listing = self.run("status", *options, "--", *paths, env={"GIT_OPTIONAL_LOCKS": str(int(refresh))})
-        return [row[3:] for row in listing.split("\0") if row and not row.endswith("/")]
+        env = {"GIT_OPTIONAL_LOCKS": str(int(refresh))}
+        listing = self.run("status", *options, "--ignored=matching", "--", *paths, env=env)
+        rows = {row[3:]: row[:2] for row in listing.split("\0") if row and not row.endswith("/")}
+        # The owner's global list may well name their keys, so it holds for whatever is not the mind's own.
+        strange = self.ignored([path for path in rows if rows[path] == "??" and not is_own(path)], globally=True)
+        return [path for path in rows if path not in strange and (rows[path] != "!!" or path in ALWAYS_TRACKED)]
+
+    def ignored(self, paths: Sequence[str], globally: bool = False) -> set[str]:
+        """By the mind's own lists, or `globally` by the list for all of the owner's repositories too."""
+        if not paths:
+            return set()
+        env = {"GIT_LITERAL_PATHSPECS": "0"}
+        listing = self.call(
+            "check-ignore", "-z", "--stdin", input=_listed(paths), env=env, global_ignores=globally
+        ).stdout
+        return set(os.fsdecode(listing).split("\0")) - set(ALWAYS_TRACKED)
+
+    def restage(self, paths: Iterable[str]) -> None:
+        """Stages those that are staged already. git would refuse to abort a merge with them changed since."""
+        staged = self.run("diff", "--cached", "--name-only", "--no-renames", "--diff-filter=AM", "-z").split("\0")
+        if again := set(paths).intersection(staged):
+            self._stage(again)
 
     def commit(self, paths: Sequence[str], message: str, when: datetime, by_owner: bool = False) -> str | None:
         """Commits these paths and no others, whatever else is staged. None if they already are as committed."""
@@ -142,6 +213,7 @@ class Git:
         made = self.run("commit-tree", tree, *(("-p", parent) if parent else ()), input=words, env=env).strip()
         self.run("update-ref", "HEAD", made, parent or "")
         self._left = ((made, index), tree) if whole_index else None
+        self._merged = index if whole_index else None
         return made
 
     def pack(self, loose: int) -> None:
@@ -176,7 +248,7 @@ class Git:
     def _clear_stale_locks(self) -> None:
         """A lock file is stale once no git process is at work in the mind."""
         deadline = time.monotonic() + _LOCK_PATIENCE_SECONDS
-        while locks := [*self.folder.glob("*.lock"), *self.folder.glob("refs/**/*.lock")]:
+        while locks := [*self.folder.glob("*.lock"), *self.folder.glob("ref*/**/*.lock")]:
             if not self._git_is_running():
                 for lock in locks:
                     lock.unlink(missing_ok=True)

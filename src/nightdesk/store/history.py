@@ -10,11 +10,13 @@ from nightdesk.store.encoding import NotText, decode
 from nightdesk.store.files import read_bytes
 from nightdesk.store.git import PROGRAM
 from nightdesk.store.layout import FORGOTTEN, MARKER, OFFERS, OUR_PATHS, SCRATCHPAD
+from nightdesk.store.line_edits import Overlap, taken_back
 from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
 
 # In the message of a commit that holds the owner's answer, not their typing. `undo` takes it back, bookkeeping and all.
 VERDICT = "Verdict: the owner's"
+START = "Start the mind"
 _UNDOES = re.compile(r"^Undoes: ([0-9a-f]+)$", re.M)
 
 
@@ -80,7 +82,7 @@ def last_undoable(mind: Mind) -> Commit:
     undone: set[str] = set()
     for commit in commits(mind, 500, "--no-merges", "--", *OUR_PATHS):
         undoes = _UNDOES.findall(commit.body)
-        if not (undoes or commit.id in undone) and (
+        if not (undoes or commit.id in undone or commit.subject == START) and (
             commit.is_verdict or (not commit.by_owner and any(map(_is_content, changed_paths(mind, commit))))
         ):
             return commit
@@ -92,17 +94,21 @@ def last_undoable(mind: Mind) -> Commit:
 def undo(mind: Mind, commit: Commit) -> str | None:
     """Takes back that commit's lines and keeps all later ones. Returns the new commit."""
     paths = changed_paths(mind, commit)
-    if MARKER in paths:
+    if command := mind.git.unfinished():  # the latest changes are in no commit yet
+        raise NightdeskError(f"Nothing was undone: a git {command} is unfinished. Finish or abort it, then try again.")
+    if commit.subject != START and not find_commit(mind, f"{commit.id}^") and mind.git.is_shallow():
+        raise NightdeskError("Nothing was undone: this shallow clone ends at that commit. Run `git fetch --unshallow`.")
+    if commit.subject == START or MARKER in paths:
         raise UsageError("There is nothing to undo: that commit made the mind.")
     with mind.change(f"Undo {commit.id[:7]}: {commit.subject}") as change:
         change.note(f"Undoes: {commit.id}")
         if commit.is_verdict:
             change.note(VERDICT)
-        taken_back = [path for path in paths if commit.is_verdict or _is_content(path)]
+        undone = [path for path in paths if commit.is_verdict or _is_content(path)]
         # Entries that are still listed as forgotten would be erased again by the next sync.
-        if taken_back and FORGOTTEN in paths and not commit.is_verdict and not _is_purge(mind, commit):
-            taken_back.append(FORGOTTEN)
-        for path in taken_back:
+        if undone and FORGOTTEN in paths and not commit.is_verdict and not _is_purge(mind, commit):
+            undone.append(FORGOTTEN)
+        for path in undone:
             _revert(change, path, mind.git.show(f"{commit.id}^", path), mind.git.show(commit.id, path))
     return change.commit
 
@@ -124,39 +130,14 @@ def _revert(change: Change, path: str, before: bytes | None, after: bytes | None
         old, new = decode(before or b"").split("\n"), decode(after or b"").split("\n")
     except NotText:
         raise NightdeskError(f"{path} has changed since, so nothing was undone. Undo the later change first.") from None
-    return change.edit(path, lambda text: "\n".join(_without(path, old, new, text.split("\n"))))
+    return change.edit(path, lambda text: _without(path, old, new, text))
 
 
-def _without(path: str, old: list[str], new: list[str], present: list[str]) -> list[str]:
-    """`present` with the step from `old` to `new` taken back."""
-    matcher = difflib.SequenceMatcher(None, new, present, autojunk=False)
-    moved_to = {a + n: b + n for a, b, size in matcher.get_matching_blocks() for n in range(size)}
-    removed: set[int] = set()
-    restored: dict[int, list[str]] = {}
-    for action, old_start, old_stop, start, stop in difflib.SequenceMatcher(
-        None, old, new, autojunk=False
-    ).get_opcodes():
-        if action == "equal":
-            continue
-        # Headings and blank lines stay, as later entries may stand under them.
-        added = [
-            at
-            for at in range(start, stop)
-            if new[at].strip() and not (path.endswith(".md") and new[at].startswith("#"))
-        ]
-        places = [moved_to.get(at, present.index(new[at]) if new[at] in present else None) for at in added]
-        if None in places:
-            if path == SCRATCHPAD:  # rebuilt by a later turn
-                continue
-            raise NightdeskError(
-                f"{path} has changed since in the same lines, so nothing was undone. Undo the later change first, or edit the file."
-            )
-        removed.update(place for place in places if place is not None)
-        anchor = next((moved_to[at] + 1 for at in range(start - 1, -1, -1) if at in moved_to), 0)
-        restored.setdefault(anchor, []).extend(
-            line for line in old[old_start:old_stop] if not line.strip() or line not in present
-        )
-    result = []
-    for at, line in enumerate(present):
-        result += [*restored.get(at, ()), *([] if at in removed else [line])]
-    return result + restored.get(len(present), [])
+def _without(path: str, old: list[str], new: list[str], text: str) -> str:
+    is_rebuilt = path == SCRATCHPAD  # by every turn
+    try:
+        return "\n".join(taken_back(old, new, text.split("\n"), path.endswith(".md"), strict=not is_rebuilt))
+    except Overlap:
+        raise NightdeskError(
+            f"{path} has changed since in the same lines, so nothing was undone. Undo the later change first, or edit the file."
+        ) from None

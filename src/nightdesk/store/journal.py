@@ -11,14 +11,14 @@ from typing import Any
 
 from nightdesk.errors import NightdeskError, explain
 from nightdesk.notices import warn
-from nightdesk.store.encoding import NotText, decode, encode_like
+from nightdesk.store.branches import Branches
 from nightdesk.store.files import Overtaken, only_over, read_bytes, write_atomically
 from nightdesk.store.git import Git, GitError, is_in_own_repository
 from nightdesk.store.hand_edits import HandEdits
+from nightdesk.store.held import Held, Versions
 from nightdesk.store.layout import MAX_FILE_BYTES, OUR_PATHS, is_litter
 from nightdesk.store.state import State
 
-Versions = Mapping[str, tuple[bytes | None, bytes | None]]  # path: before, after
 # Each commit leaves a whole copy of the folder listing and of every changed file, until it is packed.
 _MOST_LOOSE_OBJECTS = 1000
 
@@ -34,6 +34,7 @@ class Journal:
         self.root, self.git, self.state = root, git, state
         self._pending = state.folder / "journal.json"
         self._hand_edits = HandEdits(root, git)
+        self.held, self.branches = Held(root, git, state), Branches(git, state)
 
     def catch_up(self, now: datetime, about_to_write: Collection[str] = ()) -> str | None:
         """Finishes what a killed process began, then commits the owner's edits as theirs.
@@ -42,9 +43,10 @@ class Journal:
         """
         if self._pending.exists():
             self._finish(self.state.read("journal", {}), now)
-        if self.git.unfinished():
+        if self.held.any():
+            self._restore_held(now)
+        if not self._can_commit():
             return None
-        self._restore_held(now)
         if self._hand_edits.ruled_out(about_to_write) and about_to_write:
             return None
         edited = [path for path in self.git.changed(OUR_PATHS, bool(about_to_write)) if self._worth_keeping(path)]
@@ -60,6 +62,13 @@ class Journal:
             path: [_digest(before), None if after is None else base64.b64encode(after).decode()]
             for path, (before, after) in versions.items()
         }
+        self.branches.check_writable()
+        if command := self.git.unfinished():
+            if moves:  # too large to be held
+                raise NightdeskError(
+                    f"Nothing was saved: a git {command} is unfinished in {self.root}. Finish it first."
+                )
+            self.held.add({path: versions[path] for path in self._trackable(versions)})
         written = []
         try:
             self.state.write("journal", {"message": message, "files": files, "moves": moves, "by_owner": by_owner})
@@ -75,8 +84,8 @@ class Journal:
                 raise
             raise NightdeskError(f"Nothing was saved. {explain(error, self.root)}") from None
         self._move(moves)
-        if command := self.git.unfinished():
-            self._hold(versions)
+        if command:
+            self.git.restage(versions)
             self._pending.unlink()
             warn(
                 f"Saved, but not committed: a git {command} is unfinished in {self.root}. Finish it (`sync` can finish a merge) or abort it; nothing is lost either way."
@@ -89,6 +98,7 @@ class Journal:
         except GitError as error:
             raise GitError(f"Saved to the files, and it will be committed once git works again. {error}") from None
         self._pending.unlink()
+        self.branches.note_commit()
         self.git.pack(_MOST_LOOSE_OBJECTS)
         return commit
 
@@ -104,21 +114,22 @@ class Journal:
                     self._put(path, present, after)
                 if read_bytes(self.root / path) == after:
                     ours.append(path)
-        if ours and not self.git.unfinished():
+        if ours and self._can_commit():
             self.git.commit(self._trackable(ours), pending["message"], now, pending["by_owner"])
         self._pending.unlink(missing_ok=True)
         for draft in (self.state.folder / "tmp").glob(".#draft-*"):
             if draft.stat().st_mtime < datetime.now().timestamp() - 60:
                 draft.unlink(missing_ok=True)
 
+    def _can_commit(self) -> bool:
+        return self.git.branch() is not None and not self.git.unfinished()
+
     def _trackable(self, paths: Iterable[str]) -> list[str]:
         """Without what the owner has told git to ignore, or keeps behind a linked folder or in a submodule."""
         direct = [path for path in paths if is_in_own_repository(self.root, path)]
         if self._hand_edits.tracked().issuperset(direct):  # git never ignores what it tracks
             return direct
-        listed = "\0".join(direct).encode(errors="surrogateescape")
-        result = self.git.call("check-ignore", "-z", "--stdin", input=listed, env={"GIT_LITERAL_PATHSPECS": "0"})
-        ignored = set(result.stdout.decode(errors="surrogateescape").split("\0"))
+        ignored = self.git.ignored(direct)
         return [path for path in direct if path not in ignored]
 
     def _move(self, moves: Mapping[str, str]) -> None:
@@ -139,28 +150,17 @@ class Journal:
         file = self.root / path
         return not is_litter(path) and not (file.is_file() and file.stat().st_size > MAX_FILE_BYTES)
 
-    def _hold(self, versions: Versions) -> None:
-        """`git rebase --abort` discards uncommitted lines, so ours are kept aside until git is done."""
-        for path, (before, after) in versions.items():
-            try:
-                old = set(decode(before or b"").split("\n"))
-                added = [line for line in decode(after or b"").split("\n") if line not in old]
-            except NotText:
-                continue
-            if added and path != "SCRATCHPAD.md":
-                self.state.append("held", {"path": path, "text": "\n".join(added), "sources": []})
-
     def _restore_held(self, now: datetime) -> None:
-        held = self.state.folder / "held.jsonl"
-        if not held.exists():
+        """Puts back what git has discarded of ours, and commits it once the owner's command is over."""
+        if self.branches.obstacle():
             return
-        paths = set()
-        for record in self.state.records("held"):
-            content = read_bytes(self.root / record["path"])
-            text = decode(content or b"")
-            if missing := [line for line in record["text"].split("\n") if line not in text.split("\n")]:
-                restored = "\n".join([text.rstrip("\n"), *missing]).lstrip("\n") + "\n"
-                self._put(record["path"], content, encode_like(content or b"", restored))
-            paths.add(record["path"])
-        self.git.commit(self._trackable(paths), "Keep what was written while git was busy", now)
-        held.unlink()
+        discarded = self.held.discarded()
+        for path, (present, wanted) in discarded.items():
+            self._put(path, present, wanted)
+        if discarded:
+            warn(f"git had discarded what was saved in {', '.join(discarded)}, so it was put back.")
+        if self.git.unfinished():
+            self.held.follow()
+        else:
+            self.git.commit(self._trackable(self.held.paths()), "Keep what was written while git was busy", now)
+            self.held.clear()

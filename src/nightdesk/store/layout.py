@@ -17,14 +17,15 @@ IMPORT_DIGESTS = "memory/imported/digests.tsv"
 # Facts that wait for the owner's yes. The folder is hidden, so that nothing recalls them.
 OFFERS = "memory/.review/offers.md"
 FORGOTTEN = ".nightdesk-forgotten"
+MAIN_MACHINE = ".nightdesk-main"
+# Other machines depend on these, so no list of ignored files holds for them.
+ALWAYS_TRACKED = (MARKER, MAIN_MACHINE, FORGOTTEN)
 FOLDERS = ("memory", "dreams", "skills", "cron", "workspace")
 STARTER_FILES = ("agent.py", SETTINGS, SOUL, MEMORY, HEARTBEAT, SCRATCHPAD)
 # Other assistants keep these; they are read when present.
 BORROWED_FILES = ("IDENTITY.md", "USER.md", "AGENTS.md")
 OUR_PATHS = (
-    MARKER,
-    ".nightdesk-main",
-    FORGOTTEN,
+    *ALWAYS_TRACKED,
     ".gitattributes",
     "TOOLS.md",
     "DREAMS.md",
@@ -32,6 +33,7 @@ OUR_PATHS = (
     *BORROWED_FILES,
     *FOLDERS,
 )
+_BOOKKEEPING = (IMPORT_DIGESTS, OFFERS, "memory/.bookkeeping/", "memory/.conflicts/")
 MAX_FILE_BYTES = 20 * 2**20
 
 
@@ -47,6 +49,12 @@ def find_home(given: str | Path | None = None) -> Path:
     if chosen := given or os.environ.get("NIGHTDESK_HOME"):
         return Path(chosen).expanduser().resolve()
     return Path.cwd() if is_mind(Path.cwd()) else default_home()
+
+
+def is_own(path: str) -> bool:
+    """Whether a file in one of OUR_PATHS is a note or the program's, not some other file that the owner keeps there."""
+    is_shown_note = "/." not in path and path.lower().endswith((".md", ".markdown"))
+    return "/" not in path or is_shown_note or path.startswith(_BOOKKEEPING)
 
 
 def is_litter(path: str) -> bool:

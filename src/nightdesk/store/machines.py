@@ -3,26 +3,42 @@
 import hashlib
 import platform
 import re
+from pathlib import Path
 
+from nightdesk.store.layout import MAIN_MACHINE, is_mind
 from nightdesk.store.mind import Mind
 
-MAIN_MACHINE = ".nightdesk-main"
 _STATE = "machine"
 
 
 def this_machine(mind: Mind) -> str:
     """A name such as `laptop-3fa9`; two clones on one computer count as two machines."""
-    if kept := mind.state.read(_STATE, {}).get("name"):
+    if (kept := mind.state.read(_STATE, {}).get("name")) and not copied_from(mind):
         return str(kept)
     host = re.sub(r"[^a-z0-9]+", "-", platform.node().partition(".")[0].lower()).strip("-") or "machine"
     return f"{host}-{hashlib.sha256(bytes(mind.root)).hexdigest()[:4]}"
+
+
+def copied_from(mind: Mind) -> str | None:
+    """The machine whose name came along in a copy of the folder. A moved folder or a renamed computer is no copy."""
+    kept, here = mind.state.read(_STATE, {}), _place(mind)
+    same_host, same_root, same_folder = (kept.get(key, here[key]) == here[key] for key in ("host", "root", "inode"))
+    if same_host:
+        is_copy = not (same_root or same_folder) and is_mind(Path(kept["root"]))
+    else:
+        is_copy = not (same_root and same_folder)
+    return kept.get("name") if is_copy else None
+
+
+def _place(mind: Mind) -> dict[str, object]:
+    return {"host": platform.node(), "root": str(mind.root), "inode": mind.root.stat().st_ino}
 
 
 def keep_name(mind: Mind) -> str:
     """Fixes the name, so that jobs stay here when the computer is renamed or the folder moves."""
     name = this_machine(mind)
     with mind.state.edit(_STATE, {}) as machine:
-        machine["name"] = name
+        machine.update(name=name, **_place(mind))
     return name
 
 

@@ -1,8 +1,7 @@
 """One open mind: its files, settings, clock, history and run state."""
 
-import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from nightdesk.errors import NightdeskError
@@ -10,10 +9,11 @@ from nightdesk.store import earlier_marks, layout
 from nightdesk.store.clock import Clock, machine_zone, named_zone
 from nightdesk.store.documents import Document, Problem, parse
 from nightdesk.store.encoding import NotText, decode
-from nightdesk.store.files import read_bytes, stamp
+from nightdesk.store.files import Overtaken, read_bytes, stamp
 from nightdesk.store.git import Git
 from nightdesk.store.journal import Journal
-from nightdesk.store.lock import locked
+from nightdesk.store.lock import Busy, locked
+from nightdesk.store.notes import note_paths
 from nightdesk.store.settings.whole import Settings, load_settings
 from nightdesk.store.state import State
 from nightdesk.store.writing import Change
@@ -32,6 +32,7 @@ class Mind:
         self.state = State(self.state_dir)
         self.git = Git(self.root)
         self._journal = Journal(self.root, self.git, self.state)
+        self.branches = self._journal.branches
         self._settings_stamp = stamp(self.root / layout.SETTINGS)
         self._settings = load_settings(self.root)
         zone = self._settings.timezone
@@ -67,29 +68,18 @@ class Mind:
 
     def markdown_files(self, *folders: str) -> list[str]:
         """Sorted paths under these folders; with none named, the whole mind's. Hidden files and folders are left out."""
-        found = (
-            []
-            if folders
-            else [name for name in layout.OUR_PATHS if name.endswith(".md") and (self.root / name).is_file()]
-        )
-        for folder in folders or layout.FOLDERS:
-            for parent, children, names in os.walk(self.root / folder):
-                children[:] = [child for child in children if not child.startswith(".")]
-                base = Path(parent).relative_to(self.root).as_posix()
-                found += [
-                    f"{base}/{name}" for name in names if name.lower().endswith((".md", ".markdown")) and name[0] != "."
-                ]
-        return sorted(found)
+        return note_paths(self.root, *folders)
 
     def lock(self, name: str, wait: bool = True, shared: bool = False) -> AbstractContextManager[None]:
         """`write` guards the files and git. With `wait` false, raises Busy when another process holds it."""
+        self.state.check_in_place()
         return locked(self.state_dir / "locks" / f"{name}.lock", wait, shared)
 
     @contextmanager
     def change(self, subject: str) -> Iterator[Change]:
         """All that the block stages becomes one commit when it ends. An exception writes nothing."""
         self.note_earlier_marks()
-        change = Change(self.root, self.clock, subject)
+        change = Change(self.root, self.clock, subject, self.branches.check_writable)
         yield change
         self.save_so_far(change)
         change.finish()
@@ -107,6 +97,16 @@ class Mind:
     def commit_hand_edits(self) -> str | None:
         with self.lock("write"):
             return self._journal.catch_up(self.clock.now())
+
+    def recover_held(self, wait: bool = True) -> None:
+        """Call it before reading, so that what the owner's abort of a merge took away is not missed."""
+        if self._journal.held.any():
+            with suppress(Busy, Overtaken), self.lock("write", wait):
+                self.commit_hand_edits()
+
+    def release_held(self) -> None:
+        """For a merge that we have finished ourselves, with all that was written during it. Expects the write lock."""
+        self._journal.held.clear()
 
     def _make_state_dir(self) -> None:
         self.state_dir.mkdir(mode=0o700, exist_ok=True)

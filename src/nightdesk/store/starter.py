@@ -9,6 +9,7 @@ from nightdesk.notices import warn
 from nightdesk.store import layout
 from nightdesk.store.files import write_atomically
 from nightdesk.store.git import Git
+from nightdesk.store.history import START
 from nightdesk.store.lock import locked
 from nightdesk.store.mind import Mind
 from nightdesk.store.settings.languages import locale_name, proposal
@@ -57,12 +58,22 @@ def make_mind(root: Path) -> tuple[Mind, list[str]]:
             write_atomically(root / path, files[path], durable=False)
         mind = Mind(root)
         (mind.state_dir / "installation").write_text(sys.executable, encoding="utf-8")
-        if added and not git.unfinished():
-            git.commit(git.changed(added), "Start the mind", mind.clock.now())
+        if added and git.branch() and not git.unfinished():
+            git.commit(git.changed(added), START, mind.clock.now())
+        mind.branches.adopt()
         mind.commit_hand_edits()
     if layout.SETTINGS in added and (advice := proposal([locale_name()], (), "This machine is set to")):
         warn(advice)
     return mind, added
+
+
+def _refuse_version_without_mind(git: Git) -> None:
+    """Starting afresh there would make a second mind, and stand in the way of switching back."""
+    if git.call("log", "--branches", "-1", "--format=%H", "--", layout.MARKER).stdout:
+        raise NightdeskError(
+            f"{git.root} has no {layout.MARKER}, though git's history has. If a version from before the mind began is "
+            "checked out, switch back to the mind's branch. Otherwise run `nightdesk init`."
+        )
 
 
 def open_mind(home: str | Path | None = None) -> Mind:
@@ -71,7 +82,11 @@ def open_mind(home: str | Path | None = None) -> Mind:
     if layout.is_mind(root):
         if not (root / ".git").exists():
             return make_mind(root)[0]
-        return Mind(root)
+        mind = Mind(root)
+        mind.recover_held()
+        return mind
+    if (root / ".git").exists() and (root / layout.STATE).exists():
+        _refuse_version_without_mind(Git(root))
     if root.is_dir() and any(root.iterdir()) and not (root / layout.STATE).exists():
         raise NightdeskError(
             f'{root} is not a mind, and holds other files. Adopt it with `nightdesk init "{root}"`, or choose another folder with --home.'

@@ -34,7 +34,9 @@ def _check_inside(path: str) -> None:
 class Change:
     """Made by `Mind.change`. Reads through it see what has been staged."""
 
-    def __init__(self, root: Path, clock: Clock, subject: str) -> None:
+    def __init__(self, root: Path, clock: Clock, subject: str, check: Callable[[], None] = lambda: None) -> None:
+        """`check` raises if nothing can be saved. It is called at the first edit, before any more work is spent."""
+        self._check = check
         self.root, self.clock, self.subject = root, clock, subject
         self.commit: str | None = None
         self.by_owner = False  # the owner's own edit, made through one of our doors
@@ -117,6 +119,8 @@ class Change:
 
     def _stage(self, path: str, step: Step) -> None:
         _check_inside(path)
+        if not self._staged:
+            self._check()
         if path not in self._staged:
             content = read_bytes(self.root / path)
             self._staged[path] = _Staged(content, content)

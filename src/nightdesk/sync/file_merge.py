@@ -11,8 +11,8 @@ from nightdesk.memory.conflicts import conflict_key, set_aside_path
 from nightdesk.store import layout
 from nightdesk.store.documents import parse
 from nightdesk.store.encoding import NotText, decode, encode_like
-from nightdesk.store.layout import IMPORT_DIGESTS
-from nightdesk.store.machines import MAIN_MACHINE, this_machine
+from nightdesk.store.layout import IMPORT_DIGESTS, MAIN_MACHINE
+from nightdesk.store.machines import this_machine
 from nightdesk.store.mind import Mind
 from nightdesk.sync.entry_merge import EntryMerge, three_way, with_new_ids
 from nightdesk.sync.pieces import split_front

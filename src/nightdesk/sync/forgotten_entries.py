@@ -82,7 +82,10 @@ def written_again(git: Git, side: str, entry: Entry) -> bool:
     # What a merge by hand put back was not typed again: its last change came from before the forget.
     lines = [e.line for e in parse(entry.path, decode(git.show(side, entry.path) or b"")).entries if e.ref == entry.ref]
     blamed = (
-        git.call("blame", "--porcelain", f"-L{line},{line}", side, "--", entry.path).stdout.split() for line in lines
+        git.call(
+            "blame", "--no-ignore-revs-file", "--porcelain", f"-L{line},{line}", side, "--", entry.path
+        ).stdout.split()
+        for line in lines
     )
     return any(words and entry.ref in Tombstones.at(git, words[0].decode()).refs for words in blamed)
 

@@ -26,6 +26,10 @@ def finish_manual_pull(mind: Mind) -> None:
     way_out = f"Run `git {command} --abort` there (what the assistant wrote meanwhile is kept), then `nightdesk sync`."
     if command != "merge":
         raise NightdeskError(f"A git {command} is unfinished in {mind.root}. {way_out}")
+    if not (git.folder / "MERGE_HEAD").exists():
+        raise NightdeskError(
+            f"git has conflicts in {mind.root}. Resolve those that `git status` lists, then sync again."
+        )
     ours, theirs = Tombstones.at(git, "HEAD"), Tombstones.at(git, "MERGE_HEAD")
     if ours.purges != theirs.purges:
         raise NightdeskError(f"The unfinished merge in {mind.root} would bring purged history back. {way_out}")
@@ -50,6 +54,7 @@ def finish_manual_pull(mind: Mind) -> None:
             write_atomically(mind.root / path, content, mind.state_dir / "tmp")
     git.run("update-index", "--add", "--remove", "-z", "--stdin", input=b"".join(os.fsencode(p) + b"\0" for p in files))
     git.run("commit", "-q", "-m", "Finish the merge that a manual pull began")
+    mind.release_held()
 
 
 def clear_committed_markers(mind: Mind) -> None:

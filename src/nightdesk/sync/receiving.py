@@ -27,6 +27,11 @@ def take_in(desk: Desk, remote: Remote, theirs: str, ask: Ask) -> bool:
     ours = resolve(git, "HEAD")
     stale_ours, stale_theirs = stale_sides(git, ours, theirs)
     if is_new := not is_ancestor(git, theirs, ours):
+        if git.is_shallow() and git.call("merge-base", ours, theirs).returncode:
+            raise NightdeskError(
+                f"Nothing was merged: {git.root} is a shallow clone, and lacks the commit at which the two sides "
+                "parted. Run `git fetch --unshallow` there, then sync again."
+            )
         _ask_before_joining(git, remote, theirs, ask)
     if stale_ours or stale_theirs:
         check_purgeable(mind)
@@ -109,7 +114,8 @@ def _tree(mind: Mind, theirs: str, base: Tree) -> str:
 
 def _check_out(git: Git, commit: str) -> None:
     try:
-        git.run("merge", "-q", "--ff-only", "--no-autostash", "--no-verify-signatures", "--no-overwrite-ignore", commit)
+        whatever_the_settings = ("--no-autostash", "--no-squash", "--no-verify-signatures", "--no-overwrite-ignore")
+        git.run("merge", "-q", "--ff-only", *whatever_the_settings, commit)
     except GitError as error:
         raise NightdeskError(
             f"Nothing was merged. Commit or move the files that git names, then sync again.\n{error}"

@@ -1,15 +1,18 @@
 """One sync: settle what is here, fetch, merge, push."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from nightdesk.agenda.jobs import load_jobs
 from nightdesk.agenda.runs import Runs
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
 from nightdesk.memory.conflicts import open_conflicts
+from nightdesk.notices import warn
 from nightdesk.store.frontmatter import with_field
-from nightdesk.store.git import Git
-from nightdesk.store.machines import MAIN_MACHINE, keep_name, main_machine, runs_here
+from nightdesk.store.git import Git, is_in_own_repository
+from nightdesk.store.layout import MAIN_MACHINE
+from nightdesk.store.machines import keep_name, main_machine, runs_here
 from nightdesk.store.mind import Mind
 from nightdesk.sync.commits import STATE, remember, resolve
 from nightdesk.sync.forgotten_entries import drop_old_history, finish_replacing
@@ -18,6 +21,7 @@ from nightdesk.sync.receiving import USE_REMOTE, Ask, take_in
 from nightdesk.sync.remote import INCOMING, Remote, choose_remote
 
 _ATTEMPTS = 3
+_MOST_NAMED = 5
 
 
 @dataclass
@@ -37,6 +41,7 @@ def sync(desk: Desk, given: str | None, ask: Ask, take_jobs: bool = False) -> Sy
     mind = desk.mind
     with mind.lock("sync"):
         with mind.lock("write"):
+            mind.recover_held()
             finish_manual_pull(mind)
             mind.commit_hand_edits()
             clear_committed_markers(mind)
@@ -47,8 +52,28 @@ def sync(desk: Desk, given: str | None, ask: Ask, take_jobs: bool = False) -> Sy
             raise NightdeskError(
                 f"{remote.address} kept changing while this machine merged. Nothing is lost: sync again."
             )
+    _name_notes_left_behind(mind)
     result.main_machine, result.conflicts = main_machine(mind), len(open_conflicts(mind))
     return result
+
+
+def _name_notes_left_behind(mind: Mind) -> None:
+    """Search and export have them, so the owner would take it that the other machines do too."""
+    tracked = set(mind.git.run("ls-files", "-z").split("\0"))
+    left = [path for path in mind.markdown_files() if path not in tracked or (mind.root / path).is_symlink()]
+    if places := list(dict.fromkeys(_outermost(mind.root, path) for path in left)):
+        more = f" and {len(places) - _MOST_NAMED} more" if len(places) > _MOST_NAMED else ""
+        warn(
+            f"Not synced, being linked, in another repository, ignored or too large: {', '.join(places[:_MOST_NAMED])}"
+            f"{more}. Carry these notes to your other machines yourself."
+        )
+
+
+def _outermost(root: Path, path: str) -> str:
+    """The linked folder or submodule that holds the file, or else the file."""
+    while not is_in_own_repository(root, path):
+        path = path.rpartition("/")[0]
+    return path
 
 
 def _confirmed_remote(mind: Mind, given: str | None, ask: Ask) -> Remote:

@@ -81,6 +81,6 @@ def waiting_items(
 
 def _days_written(mind: Mind, path: str) -> dict[int, date]:
     """When each line, counted from 0, was last changed. Empty for a file that git does not know."""
-    blame = mind.git.call("blame", "--line-porcelain", "--", path).stdout
+    blame = mind.git.call("blame", "--no-ignore-revs-file", "--line-porcelain", "--", path).stdout
     stamps = re.findall(rb"^author-time (\d+)$", blame, re.M)
     return {at: datetime.fromtimestamp(int(stamp), mind.clock.zone).date() for at, stamp in enumerate(stamps)}
