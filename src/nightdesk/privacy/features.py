@@ -30,10 +30,13 @@ class _Group:
         words = [cue for cue in cues if "_" not in cue]
         self._whole = {word for word in words if "*" not in word}
         self._ends = [word.partition("*")[::2] for word in words if "*" in word]
+        self._starts = tuple(start for start, _ in self._ends)
         self._phrases = [f"_{cue}_".removesuffix("*_") for cue in cues if "_" in cue]
 
     def has_word(self, word: str) -> bool:
-        return word in self._whole or any(
+        if word in self._whole:
+            return True
+        return word.startswith(self._starts) and any(
             word.startswith(start) and word[len(start) :].endswith(end) for start, end in self._ends
         )
 
