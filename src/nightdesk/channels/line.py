@@ -61,7 +61,7 @@ class Line:
                     pause_after(failures, error),
                     -float(_NOTE_EVERY_SECONDS),
                 )
-                with suppress(OSError):
+                with suppress(NightdeskError, OSError):
                     part = "receiving" if step == self._receive else "sending"
                     note_health(self._mind, self._name, **{part: cause_of(error)})
 

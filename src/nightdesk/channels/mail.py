@@ -143,7 +143,7 @@ class Mail:
             del mail["keys"][: min(known, max(0, len(mail["keys"]) - _KEYS_KEPT))]
 
     def _record(self, posted: Posted) -> dict[str, Any]:
-        record = asdict(posted) | self._stamps(posted.key, posted.channel)
+        record: dict[str, Any] = asdict(posted) | self._stamps(posted.key, posted.channel)
         record["letter"]["text"] = posted.letter.text.to_json()
         return record
 

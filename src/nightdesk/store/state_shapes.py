@@ -10,12 +10,24 @@ _PROGRESS = {"terms": str, "first_seen": seconds, "settled": seconds, "missing_s
 _ATTEMPTS = {"attempts?": int, "retry_at?": seconds, "failing?": bool}
 _DELIVERY = {"key": str, "job": str, "due": moment, "delivered": moment, "late": bool, "reminder": bool, "read": bool}
 _CALL = {"id": str, "tokens?": float, "dollars?": float}
+_MAIL = {"key": str, "channel": str, "at": seconds}
+_RECEIVED = {
+    "message": {"chat": str, "text": str, "attachments": [dict]},
+    "secure": bool,
+    "tries": int,
+    "fetched": bool,
+    "trouble": str,
+}
+_LETTER = {"text": _LABELLED, "styles": [dict], "buttons": [dict]}
+_POSTED = {"chat": str, "letter": _LETTER, "done": [str], "failures": int, "retry_at": seconds}
 
 VALUES: dict[str, Shape] = {
     "approvals": [{"key": str, "kind": str, "text": str, "answer": str}],
     "branches": [str],
     "bulletin": [_LABELLED | {"author": str, "at": moment}],
     "came-to-mind": [str],
+    "channel-health": {str: {"heard?": seconds}},
+    "channel-mail": {"keys?": [str], "received?": [_MAIL | _RECEIVED], "outbox?": [_MAIL | _POSTED]},
     "earlier-marks": {"facts?": [str], "noted?": str},
     "forgetting": {"target": dict, "purge": (str, None), "sent": [str]},
     "heartbeat": {str: only({"at": seconds, "mark": str, "alert?": (str, None)})},
