@@ -1,0 +1,85 @@
+"""A paired Telegram on loopback, and the daemon's steps taken one after another."""
+
+from datetime import timedelta
+
+import pytest
+
+from nightdesk.channels.answering import answer_next
+from nightdesk.channels.notices import post_notices
+from nightdesk.channels.receiving import fetch_attachments, receive
+from nightdesk.channels.sending import send_due
+from nightdesk.channels.telegram import open_channel
+from nightdesk.scheduler.tick import quick_part
+from telegram_standin import GROUP, OWNER, TOKEN, ScriptedTelegram
+
+
+@pytest.fixture
+def configure(home, request):
+    def configure(**values):
+        values = {"api": request.getfixturevalue("server").url, "owner": OWNER, "groups": [GROUP]} | values
+        lines = "".join(f"    {name}: {value}\n" for name, value in values.items())
+        others = "rhythm:\n  desktop_notifications: false\ndesktop:\n  speech_language: en\n"
+        (home / "nightdesk.yaml").write_text(f"{others}channels:\n  telegram:\n{lines}")
+
+    return configure
+
+
+@pytest.fixture
+def server():
+    server = ScriptedTelegram()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def telegram(server, configure, monkeypatch):
+    monkeypatch.setenv("TELEGRAM_BOT_TOKEN", TOKEN)
+    configure()
+    return server
+
+
+class Phone:
+    def __init__(self, desk, server):
+        self.desk, self.server = desk, server
+        self.restart()
+
+    def restart(self):
+        self.channel = open_channel(self.desk.mind)
+
+    def run(self, minutes_later=0):
+        """Gives the texts that were sent meanwhile, to any chat."""
+        mind, before = self.desk.mind, len(self.server.sent)
+        mind.clock.set(mind.clock.now() + timedelta(minutes=minutes_later))
+        receive(mind, "telegram", self.channel)
+        fetch_attachments(mind, "telegram", self.channel)
+        while answer_next(self.desk):
+            pass
+        if minutes_later:
+            quick_part(self.desk)
+        post_notices(self.desk, "telegram")
+        send_due(mind, "telegram", self.channel)
+        return [message["text"] for message in self.server.sent[before:]]
+
+    def ask(self, text=None, sender=OWNER, **more):
+        self.server.say(sender, text, **more)
+        return "\n".join(self.run())
+
+    def press(self, label, message=None):
+        self.server.press(label, message or self.server.sent[-1])
+        return "\n".join(self.run())
+
+
+@pytest.fixture
+def phone(telegram, local, desk):
+    return Phone(desk, telegram)
+
+
+@pytest.fixture
+def files_with(home):
+    """The files of the mind and its run state that hold a text."""
+
+    def files_with(text):
+        files = (file for file in home.rglob("*") if file.is_file())
+        return [file.relative_to(home).as_posix() for file in files if text.encode() in file.read_bytes()]
+
+    return files_with
