@@ -57,6 +57,10 @@ cloud:
   #background_tokens: 150000
   ## Of those dollars, the most for unattended work.
   #background_dollars: 0.4
+  ## Of those tokens, the most for the messages of all guests in groups.
+  #guest_tokens: 100000
+  ## Of those dollars, the most for guests. 0 keeps them from the cloud.
+  #guest_dollars: 0.25
   ## Days for which `outbound` can show what a call held.
   #keep_payload_days: 30
 
@@ -125,6 +129,12 @@ channels:
     #trusted: false
     ## The Bot API's server. The token is in TELEGRAM_BOT_TOKEN.
     #api: "https://api.telegram.org"
+
+groups:
+  ## The most reminders that one group may have waiting.
+  #reminders: 20
+  ## A group can add nothing to a shared list in which it sees this many open items.
+  #list_items: 200
 
 sleep:
   ## The most model calls in one run of the gardener. 0 leaves it and sleep to their rules.

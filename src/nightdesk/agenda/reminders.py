@@ -70,6 +70,11 @@ def plan_routine(mind: Mind, change: Change, reading: ReminderRequest, request: 
     return _planned(mind, change, reading.schedule, replace(request, text=reading.task), mind.clock.now(), routine=True)
 
 
+def for_group(mind: Mind, change: Change, planned: Planned, conversation: str) -> Planned:
+    """The same reminder, to be delivered in a group."""
+    return _planned(mind, change, planned.job.schedule, planned.text, planned.asked, conversation=conversation)
+
+
 def next_time(mind: Mind, job: Job) -> datetime | None:
     """When the job is due, or would be if it were not paused. For a one-off, that may have passed."""
     if isinstance(job.schedule.rule, At):
@@ -79,27 +84,37 @@ def next_time(mind: Mind, job: Job) -> datetime | None:
         return next(iter(runs.upcoming(replace(job, paused=False), progress, 1)), None)
 
 
-def move(mind: Mind, change: Change, job: Job, to: Move, chosen: Sequence[int] = ()) -> Planned:
-    """Rewrites the times in the job's own file, so that there is never a second job. Raises Unclear."""
+def plan_move(mind: Mind, change: Change, job: Job, to: Move, chosen: Sequence[int] = ()) -> Planned:
+    """Writes nothing. Raises Unclear."""
     now = mind.clock.now()
     schedule = moved_schedule(job.schedule, next_time(mind, job) or now, to, job.text, now, Answers(chosen))
     content = set_schedule(change.read(job.path), schedule)
     new = read_job(job.path, content, mind.clock.zone)
     if not (coming := new.schedule.upcoming(now, now)):
         raise Unclear("With that change it would never come again. When should it be?")
-    change.edit(job.path, lambda text: set_schedule(text, schedule))
-    change.note(f"Move {job.name}")
-    if new.terms != job.terms:
-        Runs(mind).begin(new, now)
     return Planned(new, marked_text(mind, job), content, coming, now)
 
 
+def move(mind: Mind, change: Change, job: Job, planned: Planned) -> None:
+    """Rewrites the times in the job's own file, so that there is never a second job."""
+    new, now = planned.job, planned.asked
+    change.edit(job.path, lambda text: set_schedule(text, new.schedule))
+    change.note(f"Move {job.name}")
+    if new.terms != job.terms:
+        Runs(mind).begin(new, now)
+
+
 def plan_snooze(
-    mind: Mind, change: Change, how_long: str, chosen: Sequence[int] = (), which: Delivery | None = None
+    mind: Mind,
+    change: Change,
+    how_long: str,
+    chosen: Sequence[int] = (),
+    which: Delivery | None = None,
+    group: str = "",
 ) -> Planned:
-    """That reminder, or the owner's last, once more. `how_long` is "20 minutes", "until 3pm" and the like."""
+    """That reminder, or the owner's or group's last, once more. `how_long` is "20 minutes", "until 3pm" and the like."""
     last = which or next(
-        (each for each in reversed(Inbox(mind).all()) if each.reminder and not each.conversation), None
+        (each for each in reversed(Inbox(mind).all()) if each.reminder and each.conversation == group), None
     )
     if not last:
         raise UsageError("No reminder has come yet, so there is nothing to snooze.")
@@ -118,7 +133,7 @@ def plan_snooze(
     if reading.task or not reading.schedule.once:
         raise Unclear("Until when? For example: “snooze 20 minutes”, “snooze until tomorrow at 9”.")
     change.after(lambda: Inbox(mind).mark_read([last]))
-    return _planned(mind, change, reading.schedule, last.text, now, event=False)
+    return _planned(mind, change, reading.schedule, last.text, now, event=False, conversation=last.conversation)
 
 
 def save(mind: Mind, change: Change, planned: Planned) -> None:
@@ -148,14 +163,18 @@ def _planned(
     now: datetime,
     event: bool = False,
     routine: bool = False,
+    conversation: str = "",
 ) -> Planned:
     header = header_for(schedule) | {"do": "prompt" if routine else "remind"}
     if routine:
         header["tools"] = list(ROUTINE_TOOLS)
+    elif conversation:
+        header["conversation"] = conversation
     elif event != schedule.once:
         header["event"] = event
     # Named by its time, because a name stays in git's history and in run state after its words are forgotten.
     stem = f"{'routine' if routine else 'remind'}-{schedule.upcoming(now, now, 1)[0]:%m%d-%H%M}"
+    stem += f"-{conversation}" * bool(conversation)  # or a number at its end would tell of the owner's reminders
     if is_shared(mind):
         header["machine"] = this_machine(mind)
         stem += f"-{this_machine(mind)[-4:]}"  # or two machines could each make a file of that name

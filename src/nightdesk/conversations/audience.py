@@ -1,16 +1,23 @@
 """Who speaks in a conversation, and who hears it."""
 
 import re
+from dataclasses import replace
 from enum import StrEnum
 
 from nightdesk.errors import UsageError
-from nightdesk.privacy.labels import Origin, origin_of
+from nightdesk.privacy.labels import Labelled, Origin, origin_of
 from nightdesk.store.records import OWNER, Entry
 
 
 class Audience(StrEnum):
     OWNER = "owner"  # alone, so the whole mind may be drawn on
-    GROUP = "group"  # others hear too, so nothing of the owner's is: no memory, tool, lesson or mood
+    GROUP = "group"  # others hear too, so nothing of the owner's is, but the lists that they have shared
+
+
+def with_speaker(speaker: str, said: Labelled) -> Labelled:
+    """A group's message as a model reads it. Every line is named, so that none can pass for someone else's."""
+    name = "Your owner" if speaker == OWNER else speaker
+    return replace(said, text="\n".join(f"{name}: {line}" for line in said.text.splitlines() if line.strip()))
 
 
 def check_speaker(name: str) -> None:

@@ -92,6 +92,8 @@ def held(
 ) -> Iterator[Conversation]:
     """The conversation of that id, or the owner's latest, locked against other turns. An unknown id begins one."""
     latest_id, pause = _latest(mind)
+    if wanted and mind.settings.channels.group_of(wanted):
+        audience = Audience.GROUP  # even if the owner is the first to speak there
     goes_on = not new and audience is not Audience.GROUP and pause is not None and pause < CONVERSATION_GAP
     known = wanted or (latest_id if goes_on else None)
     conversation_id = known or history.new_id(mind)
@@ -103,6 +105,11 @@ def held(
             raise UsageError(f"The conversation {conversation_id} is the owner's alone. Begin another for a group.")
         conversation.pause = pause
         yield conversation
+
+
+def is_a_groups(mind: Mind, conversation_id: str) -> bool:
+    """Whether it is an allowed group's, or one in which a guest has spoken."""
+    return bool(mind.settings.channels.group_of(conversation_id)) or not _load(mind, conversation_id).is_owners
 
 
 def latest(mind: Mind) -> Conversation:

@@ -70,13 +70,18 @@ class Focus:
     def has_read_outside(self) -> bool:
         return any(exchange.read_outside for exchange in self.exchanges)
 
-    def fold_to(self, tokens: int) -> None:
-        """Folds down to half at once: each fold makes a local model read the whole conversation again."""
+    def fold_to(self, tokens: int, personal: bool = True) -> None:
+        """Folds down to half at once: each fold makes a local model read the whole conversation again.
+
+        Unless the conversation is `personal`, each message already names its speaker.
+        """
         if self._tokens() <= tokens:
             return
         while self.exchanges and self._tokens() > tokens // 2:
             old = self.exchanges.pop(0)
-            line = f"- Owner: {clip(old.said.text, 120)} | You: {clip(old.reply.text, 80) or '(seen to)'}"
+            line = (
+                f"- {'Owner: ' * personal}{clip(old.said.text, 120)} | You: {clip(old.reply.text, 80) or '(seen to)'}"
+            )
             self.summary = [*self.summary, derive(line, old.said, old.reply)][-_SUMMARY_LINES:]
             while self.summary and sum(estimate_tokens(line.text) for line in self.summary) > tokens // 4:
                 self.summary.pop(0)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time
 
 from nightdesk.agenda.presence import log_paths
+from nightdesk.conversations.audience import with_speaker
 from nightdesk.conversations.focus import Exchange
 from nightdesk.language.text import clip
 from nightdesk.memory.entries import new_id as new_entry_id
@@ -115,7 +116,8 @@ def _turn(mind: Mind, said: Entry, answers: Sequence[Entry], own_refs: set[str])
     if reply:
         by_code = [_labelled(line) for line in answers if line.speaker == PROGRAM]
         spoken = _labelled(reply) if reply.speaker == ASSISTANT else replace(_labelled(said), text="")
-        exchange = Exchange(_labelled(said), (), spoken, "outside" in about, tuple(by_code))
+        asked = with_speaker(said.speaker or "", _labelled(said)) if "audience" in said.meta else _labelled(said)
+        exchange = Exchange(asked, (), spoken, "outside" in about, tuple(by_code))
     return PastTurn(
         said.speaker or "",
         said.text,

@@ -12,7 +12,7 @@ from nightdesk.errands import forms
 from nightdesk.errands.forms import fill
 from nightdesk.language.follow_ups import is_follow_up
 from nightdesk.language.text import clip
-from nightdesk.language.words import content_words
+from nightdesk.language.words import bare_words, content_words
 from nightdesk.memory.list_items import split_items
 from nightdesk.memory.list_names import kind_of
 from nightdesk.models.protocol import Model
@@ -24,7 +24,7 @@ from nightdesk.tools.list_view import Lists
 from nightdesk.tools.loop import call_tool
 from nightdesk.tools.memory import keep
 from nightdesk.tools.other_languages import spoken_language
-from nightdesk.tools.reminder_choice import naming_words, owners_jobs
+from nightdesk.tools.reminder_choice import jobs_in_view, naming_words
 from nightdesk.tools.tool import Context, NothingFits
 
 Action = Callable[[Context, Model | None], Labelled]
@@ -67,12 +67,23 @@ def add_to_list(context: Context, model: Model | None) -> Labelled:
     return use(context, "edit_list", action="add", items=items, list=said if names_one else kind, due=due)
 
 
+def _items_named(context: Context) -> str:
+    """The message, or of one in another language the open item that it spells out, if there is just one."""
+    said = context.message.text
+    if not (language := spoken_language(context)):
+        return said
+    lists = Lists(context)
+    items = (item.text for file in lists.every() for item in lists.items(file) if not item.done)
+    named = {text for text in items if set() < set(bare_words(text)) - language.stop_words <= set(bare_words(said))}
+    return named.pop() if len(named) == 1 else said
+
+
 def tick_off(context: Context, _: Model | None) -> Labelled:
-    return use(context, "edit_list", action="tick", items=context.message.text)
+    return use(context, "edit_list", action="tick", items=_items_named(context))
 
 
 def take_off_list(context: Context, _: Model | None) -> Labelled:
-    return use(context, "edit_list", action="remove", items=context.message.text)
+    return use(context, "edit_list", action="remove", items=_items_named(context))
 
 
 def remind(context: Context, model: Model | None) -> Labelled:
@@ -85,7 +96,7 @@ def remind(context: Context, model: Model | None) -> Labelled:
     if found and found[0] != message.text:
         task = fill(context, model, forms.REMINDER_TASK, [replace(message, text=found[1] or message.text)])["task"]
         return use(context, "remind", when=found[0], task=_copied(context, task))
-    hits = context.desk.recall.search(message.text, 2, floor=RELEVANT)
+    hits = [] if context.group else context.desk.recall.search(message.text, 2, floor=RELEVANT)
     records = [
         replace(hit.text, text=f"Record: {clip(hit.text.text, 200)}") for hit in hits if hit.text.origin is Origin.OWNER
     ]
@@ -120,7 +131,8 @@ def words_shared(context: Context) -> tuple[int, int]:
     def fit(names: Iterable[str]) -> int:
         return max((len(wanted & content_words(name)) for name in names), default=0)
 
-    return fit(job.text for job in owners_jobs(desk.mind)), fit(Diary(desk.mind, desk.gate, context.change).names())
+    events = () if context.group else Diary(desk.mind, desk.gate, context.change).names()
+    return fit(job.text for job in jobs_in_view(context)), fit(events)
 
 
 def _change_reminder_or_event(context: Context, action: str) -> Labelled:
@@ -177,6 +189,8 @@ def add_event(context: Context, model: Model | None) -> Labelled:
 def remember(context: Context, model: Model | None) -> Labelled:
     """If the model's wording cannot be trusted, the owner's own is kept, unless that only points at a proposal."""
     message, last = context.message, context.conversation.last_exchange
+    if model is None and spoken_language(context):  # no pattern has taken it, as one would in English
+        return keep(context, message)
     proposed = []
     if last and last.reply.text and not context.has_read_outside:
         proposed = [replace(last.reply, text=f"Proposed: {clip(last.reply.text, 600)}")]

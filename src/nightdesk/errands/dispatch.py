@@ -9,6 +9,7 @@ from nightdesk.errands.lookups import NO_GUESSING, Briefing, Lookup
 from nightdesk.errors import UsageError
 from nightdesk.models.protocol import Model
 from nightdesk.privacy.labels import Labelled
+from nightdesk.tools.groups import GROUP_TOOLS
 from nightdesk.tools.loop import labelled_error
 from nightdesk.tools.tool import Context, NotApproved, NothingFits
 
@@ -71,6 +72,13 @@ ABOUT_THEIR_LIFE = ("recall", "calendar_find", "past_day", "past_before", "past_
 
 def asks_about_their_life(likely: Mapping[str, float]) -> bool:
     return sum(likely.get(name, 0) for name in ABOUT_THEIR_LIFE) >= 0.5
+
+
+def in_a_group(likely: Mapping[str, float]) -> dict[str, float]:
+    """The same reading, in which an errand that a group does not have counts as talk."""
+    barred = [name for name in likely if name in ERRANDS and ERRANDS[name].tool not in GROUP_TOOLS]
+    talk = sum(likely.get(name, 0) for name in ("talk", *barred))
+    return {name: 0 if name in barred else chance for name, chance in likely.items()} | {"talk": talk} if likely else {}
 
 
 def asks_for_a_change(likely: Mapping[str, float]) -> float:

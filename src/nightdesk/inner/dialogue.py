@@ -46,6 +46,11 @@ def by_owner(line: Entry) -> bool:
     return line.speaker == OWNER and origin_of(line) is Origin.OWNER
 
 
+def to_owner(line: Entry) -> bool:
+    """A reply in a group is outside text, since it may repeat a guest."""
+    return line.speaker == ASSISTANT and origin_of(line) is not Origin.OUTSIDE
+
+
 def conversations(clock: Clock, lines: Sequence[Entry]) -> list[list[Entry]]:
     """The owner's and the assistant's lines, for each conversation in which the owner spoke, in order of ending.
 
@@ -54,7 +59,7 @@ def conversations(clock: Clock, lines: Sequence[Entry]) -> list[list[Entry]]:
     groups: dict[str | int, list[Entry]] = {}
     unnamed = 0
     for line in lines:
-        if not (by_owner(line) or line.speaker == ASSISTANT):
+        if not (by_owner(line) or to_owner(line)):
             continue
         chat = line.meta.get("chat")
         if not chat and unnamed in groups and _apart(clock, groups[unnamed][-1], line):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from nightdesk.inner.attempts import Attempts
 from nightdesk.inner.awareness import record
 from nightdesk.inner.awareness.introspection import introspect
-from nightdesk.inner.dialogue import Feedback, by_owner, conversations, excerpt, feedback_in, said_at
+from nightdesk.inner.dialogue import Feedback, by_owner, conversations, excerpt, feedback_in, said_at, to_owner
 from nightdesk.inner.feelings import feelings
 from nightdesk.inner.feelings.appraisal import appraise
 from nightdesk.inner.lessons import extraction, how_tos
@@ -20,7 +20,6 @@ from nightdesk.inner.tone.signs import signs
 from nightdesk.language.reactions import corrects, is_standing
 from nightdesk.language.subjects import subject_stems
 from nightdesk.language.text import own_words
-from nightdesk.memory.logs import ASSISTANT
 from nightdesk.memory.unread import Unread
 from nightdesk.store.clock import CONVERSATION_GAP
 from nightdesk.store.documents import Entry
@@ -99,7 +98,7 @@ def _learn(desk: "Desk", change: Change) -> None:
             _take_lesson(desk, change, line, feedback)
         if settings.awareness and feedback and feedback.is_correction:
             record.note_error(change, desk.classifier, feedback)
-        if settings.awareness and line.speaker == ASSISTANT:
+        if settings.awareness and to_owner(line):
             record.note_promise(change, desk.classifier, line)
         if settings.awareness and by_owner(line) and says_solved(line.text):
             record.close_promise(change, _compare(desk), line)

@@ -43,6 +43,11 @@ class ListFile:
         return cls.at(f"{FOLDER}/{stem or 'list'}.md")
 
     @property
+    def heading(self) -> str:
+        """What a new file holds."""
+        return f"# {markup.escape(self.name[:1].upper() + self.name[1:])}\n"
+
+    @property
     def title(self) -> str:
         return "the scratchpad" if self.path == SCRATCHPAD else f"the {self.name} list".replace("list list", "list")
 
@@ -142,7 +147,7 @@ def add_item(change: Change, file: ListFile, text: Labelled, due: date | None = 
     def edit(old: str) -> str:
         if file.path == SCRATCHPAD:
             return insert_lines(file.path, old, [f"- [ ] {body}"], ["Notes"])
-        old = old if old.strip() else f"# {markup.escape(file.name[:1].upper() + file.name[1:])}\n"
+        old = old if old.strip() else file.heading
         lines, items = old.split("\n"), read_items(file.path, old)
         live = [i.entry for i in items if not _FINISHED_HEADINGS & {title.lower() for title in i.entry.headings[-1:]}]
         if not live:

@@ -35,7 +35,9 @@ def core_facts(desk: Desk) -> list[Entry]:
 def build_prefix(
     desk: Desk, model: Model | None = None, standing: Sequence[Labelled] = (), personal: bool = True
 ) -> Prefix:
-    """Unless it is `personal`, it has only the soul and the rules."""
+    """Unless it is `personal`, it has only the rules for a group: even the soul may tell of the owner."""
+    if not personal:
+        return Prefix((fixed(prompt(__file__, "group")),), {})
     mind = desk.mind
     left_out: dict[str, int] = {}
 
@@ -55,8 +57,6 @@ def build_prefix(
         return [fixed(f"\n{title}"), *parts] if parts and title else parts
 
     parts = [*fitting(SOUL, list(mind.document(SOUL).entries), _SOUL), fixed(prompt(__file__, "rules"))]
-    if not personal:
-        return Prefix(tuple(parts), left_out)
     for path in BORROWED_FILES:
         parts += fitting(path, list(mind.document(path).entries), _BORROWED, f"From {path}:")
     parts += fitting(MEMORY, core_facts(desk), _CORE, "Your owner has told you:")

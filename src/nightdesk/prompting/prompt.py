@@ -117,7 +117,7 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
     records = _within(map(as_record, offered), room // 2)
     hits = [hit for hit in offered if as_record(hit) in records]
     cues = _within(filter(may_go, [*material.cues, *material.recollection.guidance]), room // 4)
-    focus.fold_to(min(_MOST_HISTORY_TOKENS, room - _cost([*records, *cues])))
+    focus.fold_to(min(_MOST_HISTORY_TOKENS, room - _cost([*records, *cues])), material.personal)
 
     history, in_view = [], set()
     seen_to: list[Labelled] = []
@@ -126,8 +126,8 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
             continue
         if not exchange.reply.text:
             # It rides with the next message. Shown a reply such as "Done.", a small model gives it to everything.
-            said = exchange.said
-            seen_to.append(derive(f'Your owner just said this, and it is seen to: "{clip(said.text, 300)}"', said))
+            said, who = exchange.said, "Your owner" if material.personal else "Someone"
+            seen_to.append(derive(f'{who} just said this, and it is seen to: "{clip(said.text, 300)}"', said))
             if model.capable:
                 seen_to += filter(may_still_go, exchange.receipts)
         else:

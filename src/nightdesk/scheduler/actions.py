@@ -62,9 +62,12 @@ def perform(desk: Desk, job: Job, occurrence: Occurrence) -> str:
 
 def _remind(desk: Desk, job: Job, occurrence: Occurrence, key: str | None) -> str:
     text = marked_text(desk.mind, job)
-    # Reminders are delivered without loading the classifier, so the note counts as private.
-    desk.bulletin.post(job.name, kept_private(replace(text, text=f"Reminded the owner: {text.text}")))
-    desk.inbox.deliver(job.name, text, occurrence.due, occurrence.late, key, reminder=True)
+    if not job.conversation:
+        # Reminders are delivered without loading the classifier, so the note counts as private.
+        desk.bulletin.post(job.name, kept_private(replace(text, text=f"Reminded the owner: {text.text}")))
+    desk.inbox.deliver(
+        job.name, text, occurrence.due, occurrence.late, key, reminder=True, conversation=job.conversation
+    )
     return "Delivered."
 
 

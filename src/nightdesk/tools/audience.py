@@ -1,4 +1,4 @@
-"""A tool's context when another program calls it, which may not be allowed to learn what is private."""
+"""A tool's context when another program calls it, and what such a program or a group may learn."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,5 +16,6 @@ class OutsidersContext(Context):
 
 
 def may_see(context: Context, label: Callable[[], Labelled]) -> bool:
-    """`label` is called only for an untrusted outsider, since labelling takes time."""
-    return not isinstance(context, OutsidersContext) or context.trusted or not context.desk.gate.objection(label())
+    """`label` is called only for a group or an untrusted outsider, since labelling takes time."""
+    is_trusted = context.trusted if isinstance(context, OutsidersContext) else not context.group
+    return is_trusted or not context.desk.gate.objection(label())

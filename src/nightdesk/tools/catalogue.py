@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
 from nightdesk.tools import calendar, command, desktop, files, lists, memory, past, reminders, scratchpad, skills, web
+from nightdesk.tools.groups import GROUP_TOOLS
 from nightdesk.tools.servers import server_tools
 from nightdesk.tools.tool import Tool
 
@@ -46,6 +47,10 @@ def all_tools(desk: Desk) -> list[Tool]:
 def offered_tools(desk: Desk) -> list[Tool]:
     """All that can work on this machine, always in the same order."""
     return [tool for tool in all_tools(desk) if tool is not scratchpad.NOTE and tool.available(desk.mind.settings)]
+
+
+def group_tools() -> list[Tool]:
+    return list(map(built_in, GROUP_TOOLS))
 
 
 def named_tools(desk: Desk, names: Sequence[str]) -> list[Tool]:

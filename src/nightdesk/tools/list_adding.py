@@ -14,6 +14,7 @@ from nightdesk.memory.lists import ListFile
 from nightdesk.privacy.labels import Labelled, derive, kept_private
 from nightdesk.privacy.secrets import mask
 from nightdesk.store.markup import split_marks, tidy
+from nightdesk.tools.groups import NotInAGroup
 from nightdesk.tools.list_view import Lists
 from nightdesk.tools.tool import Context, NothingFits, Topic
 
@@ -69,6 +70,8 @@ def add(context: Context, words: str, where: str = "", due: date | None = None) 
     if len(wanted) > MOST_ITEMS or any(len(text) > LONGEST_ITEM for text, _ in wanted):
         raise UsageError(f"Nothing was added: give at most {MOST_ITEMS} items, of {LONGEST_ITEM} characters each.")
     files = [target or _home_for(view, text) for text, _ in wanted]
+    if context.group:
+        _check_room(context, view, files)
     outcomes: dict[tuple[str, ListFile], list[list[str]]] = {}
     for file, (text, day) in zip(files, wanted, strict=True):
         if kind_of(file.name) == SHOPPING and (verb := _TO_BUY.match(text)):
@@ -89,7 +92,17 @@ def add(context: Context, words: str, where: str = "", due: date | None = None) 
     return context.did(derive(" ".join(part.text for part in parts), *parts))
 
 
+def _check_room(context: Context, view: Lists, files: Sequence[ListFile]) -> None:
+    """`files` has one entry for each new item."""
+    most = context.desk.mind.settings.groups.list_items
+    for file in set(files):
+        if sum(not item.done for item in view.items(file)) + files.count(file) > most:
+            raise NotInAGroup(f"Nothing was added: {file.title} may hold {most} open items. Tick some off first.")
+
+
 def _home_for(view: Lists, text: str) -> ListFile:
+    if view.is_a_groups and len(view.kept) == 1:
+        return view.kept[0]
     topic, task = view.topic, is_task(text) and not _TO_BUY.match(text)
     if topic and not (task and kind_of(topic.name) == SHOPPING):
         return topic

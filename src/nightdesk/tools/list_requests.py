@@ -8,6 +8,7 @@ from nightdesk.language.words import is_negated
 from nightdesk.memory.list_items import is_task, split_items
 from nightdesk.memory.list_matching import is_past, named_items
 from nightdesk.memory.list_names import SHOPPING, TO_DO, kind_of, name_in, name_words
+from nightdesk.tools.groups import NotInAGroup
 from nightdesk.tools.list_adding import add, due_day
 from nightdesk.tools.list_ticking import candidates, finish, without_list
 from nightdesk.tools.list_view import Lists
@@ -85,6 +86,8 @@ def handle(context: Context) -> str | None:
         if words := _asked_for(view, text):
             context.view.seen.append(answer := shown(context, view, meant(view, words)))
             return answer.text
+    except NotInAGroup as refusal:
+        return str(refusal)
     except UsageError:
         return None  # it may be another errand, or need a "which one?", which the tool asks
     return None

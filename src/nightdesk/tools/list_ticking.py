@@ -8,6 +8,7 @@ from nightdesk.memory.list_matching import Named, named_items
 from nightdesk.memory.list_names import name_in
 from nightdesk.memory.lists import Item, ListFile
 from nightdesk.privacy.labels import Labelled, derive
+from nightdesk.tools.groups import NotInAGroup
 from nightdesk.tools.list_adding import POINTS_BACK, listed
 from nightdesk.tools.list_view import Lists
 from nightdesk.tools.tool import Context, NothingFits, Topic
@@ -21,6 +22,8 @@ def candidates(view: Lists, files: Sequence[ListFile], done: bool = False) -> li
 
 def finish(context: Context, words: str, where: str = "", remove: bool = False) -> Labelled:
     """Ticks off or removes the items that the words name, in the list that `where` or the words name, or in any."""
+    if remove and context.by_guest:
+        raise NotInAGroup("Only my owner can remove items. You can tick them off.")
     view, words = Lists(context), words[:5000]
     name = view.name_from(where) if where.strip() else None
     file = view.called(name) if name else _spoken_of(view, words)
@@ -56,7 +59,7 @@ def finish(context: Context, words: str, where: str = "", remove: bool = False) 
 
 def _is_explicit(context: Context) -> bool:
     """A small model may name any list, but the owner or a program means the one that they name."""
-    return not context.by_owner or name_in(context.message.text) is not None
+    return not context.in_chat or name_in(context.message.text) is not None
 
 
 def _spoken_of(view: Lists, words: str) -> ListFile | None:

@@ -7,14 +7,17 @@ from functools import cached_property, partial
 from nightdesk.agenda.when.questions import Answers
 from nightdesk.language.words import content_words
 from nightdesk.memory import list_names as names
+from nightdesk.memory.list_sharing import shared_lists
 from nightdesk.memory.lists import SCRATCHPAD_LIST, Item, ListFile, kept_lists, owners_notes, read_items
 from nightdesk.privacy.labels import Labelled, Origin, fixed, kept_private, origin_of, with_labels
 from nightdesk.sources import provenance
 from nightdesk.store.records import Entry
 from nightdesk.tools.audience import may_see
+from nightdesk.tools.groups import NotInAGroup
 from nightdesk.tools.tool import Context
 
 _LONGEST_NAME = 5  # words
+NOT_SHARED = "No such list is shared with this group."
 _OPENS_A_SENTENCE = frozenset(
     "what whats which is are do does did can could show read give tell list add put i we ok got anything how any".split()
 )
@@ -24,10 +27,13 @@ class Lists:
     def __init__(self, context: Context) -> None:
         self._context = context
         self.answers = Answers(context.chosen)
+        self.is_a_groups = bool(context.group)
 
     @cached_property
     def kept(self) -> list[ListFile]:
-        """With the topic, which this turn may have only just begun."""
+        """With the topic, which this turn may have only just begun. A group has those that are shared with it."""
+        if group := self._context.group:
+            return [file for file in shared_lists(self._context.desk.mind, group) if not self.name_label(file).private]
         files = kept_lists(self._context.desk.mind)
         topic = self._context.conversation.topic
         if topic and topic.kind == "list" and not names.fitting_name(topic.name, [file.name for file in files]):
@@ -41,14 +47,18 @@ class Lists:
 
     def every(self) -> list[ListFile]:
         """The scratchpad's notes come with the to-do list."""
+        if self.is_a_groups:
+            return self.kept
         return list(dict.fromkeys([*self.kept, self.called_or_new(names.TO_DO)]))
 
     def called(self, name: str) -> ListFile | None:
-        """The list of this name, if there is one. There always are a shopping list and a to-do list."""
+        """The list of this name, if there is one. The owner always has a shopping list and a to-do list."""
         name, kind = names.bare_name(name), names.kind_of(names.bare_name(name))
         fitting = [self.kept[at] for at in names.fitting_name(name, [file.name for file in self.kept])]
         if not (wanted := names.name_words(name)):
             return next((file for file in self.kept if file.name.lower() == name.lower()), None)
+        if self.is_a_groups:
+            return self._one_of(fitting) if fitting else None
         if not any(names.name_words(file.name) == wanted for file in fitting):
             if kind == names.SCRATCH:
                 return SCRATCHPAD_LIST
@@ -60,14 +70,16 @@ class Lists:
         return ListFile.new(kind) if kind in (names.SHOPPING, names.TO_DO) else None
 
     def called_or_new(self, name: str) -> ListFile:
-        return self.called(name) or ListFile.new(names.bare_name(name))
+        if not (file := self.called(name)) and self.is_a_groups:
+            raise NotInAGroup(NOT_SHARED)
+        return file or ListFile.new(names.bare_name(name))
 
     def name_from(self, words: str, items: Sequence[str] = ()) -> str | None:
         """The name of the list that loose words mean. They may be a name, or a message that holds `items`."""
         words = " ".join(words[:2000].split())
         split = words.lower().replace("'", "").replace("’", "").split()
         is_message = len(split) > _LONGEST_NAME or words.endswith("?") or (split and split[0] in _OPENS_A_SENTENCE)
-        if not is_message and (words != self._context.message.text or not self._context.by_owner):
+        if not is_message and (words != self._context.message.text or not self._context.in_chat):
             return words if names.name_words(words) else None
         if name := names.name_in(words) or (None if is_message or items else names.name_in(f"the {words}")):
             return name
@@ -89,14 +101,14 @@ class Lists:
 
     def items(self, file: ListFile) -> list[Item]:
         is_to_do = names.kind_of(file.name) == names.TO_DO and file == self._main_to_do
-        files = [file, SCRATCHPAD_LIST] if is_to_do else [file]
+        files = [file, SCRATCHPAD_LIST] if is_to_do and not self.is_a_groups else [file]
         found = [item for each in files for item in read_items(each.path, self._context.change.read(each.path))]
         return [item for item in found if may_see(self._context, partial(self._label_entry, item.entry))]
 
     def labelled(self, text: str, files: Sequence[ListFile], items: Sequence[Item]) -> Labelled:
         """For a text that quotes these lists' names and these items."""
         entries = list(dict.fromkeys(item.entry for item in items))
-        named = [self._label_name(file) for file in files]
+        named = [self.name_label(file) for file in files]
         outside = Origin.OUTSIDE in (*map(origin_of, entries), *(name.origin for name in named))
         sources = (*(entry.ref for entry in entries), *(ref for name in named for ref in name.sources))
         quoting = Labelled(text, False, Origin.OUTSIDE if outside else Origin.ASSISTANT, sources)
@@ -121,20 +133,20 @@ class Lists:
         label = self._context.desk.classifier.label_entry(entry)
         return with_labels(label, self._made(entry.path))
 
-    def _label_name(self, file: ListFile) -> Labelled:
+    def name_label(self, file: ListFile) -> Labelled:
         desk = self._context.desk
         made, document = self._made(file.path), desk.mind.document(file.path)
         private = document.private or desk.classifier.is_private_path(file.path)
         private |= any(section.marked is True for section in document.sections if section.level == 1)
         name = kept_private(replace(made, text=file.name), private)
-        if names.kind_of(file.name):
+        if names.kind_of(file.name) or self.is_a_groups:  # to share a list is to show its name
             return name
         return with_labels(name, desk.classifier.label(f"my {file.name} list", Origin.OUTSIDE))
 
     def _is_visible(self, file: ListFile) -> bool:
         def label() -> Labelled:
             # The name of a list that holds nothing but private items came from a private message too.
-            name, entries = self._label_name(file), self._context.desk.mind.document(file.path).entries
+            name, entries = self.name_label(file), self._context.desk.mind.document(file.path).entries
             return replace(name, private=name.private or all(self._label_entry(entry).private for entry in entries))
 
         return may_see(self._context, label)

@@ -8,9 +8,10 @@ from nightdesk.errors import UsageError
 from nightdesk.language.text import clip
 from nightdesk.memory.lists import ListFile
 from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
+from nightdesk.tools.groups import NotInAGroup
 from nightdesk.tools.list_adding import add, due_day
 from nightdesk.tools.list_ticking import finish
-from nightdesk.tools.list_view import Lists
+from nightdesk.tools.list_view import NOT_SHARED, Lists
 from nightdesk.tools.tool import Context, NothingFits, Tool, Topic, text_spec
 
 _ALL_LISTS = re.compile(r"\blists\b|^\W*(?:all|everything|any)?\W*$", re.I)
@@ -28,6 +29,8 @@ def shown(context: Context, view: Lists, files: Sequence[ListFile]) -> Labelled:
             parts.append(view.labelled("\n".join(lines), [file], items))
         elif len(files) == 1:
             parts.append(view.labelled(f"{title} is empty.", [file], []))
+    if context.group and not files:
+        raise NotInAGroup(NOT_SHARED)
     if len(files) == 1:
         context.conversation.topic = Topic("list", files[0].name)
     if len(parts) < 2:
@@ -41,6 +44,8 @@ def meant(view: Lists, words: str) -> list[ListFile]:
         if file := view.called(name):
             return [file]
         if not _ALL_LISTS.search(words):
+            if view.is_a_groups:
+                raise NotInAGroup(NOT_SHARED)
             raise NothingFits("There is no list of that name. Add an item to start one.")
     if _ALL_LISTS.search(words):
         return view.every()

@@ -11,8 +11,9 @@ from nightdesk.models.fitting import fitted
 from nightdesk.models.protocol import Message, Model, Reply, Request, ToolCall, estimate_tokens
 from nightdesk.models.text_calls import UNREADABLE
 from nightdesk.privacy.labels import Labelled, fixed, kept_private
+from nightdesk.tools.groups import GROUP_TOOLS, fit_for_a_group
 from nightdesk.tools.other_languages import with_chosen_time, with_english_time
-from nightdesk.tools.tool import Context, NotApproved, Tool, WaitingCall, spelt
+from nightdesk.tools.tool import Context, NotApproved, NothingFits, Tool, WaitingCall, spelt
 
 _MOST_CALLS_A_STEP = 5
 
@@ -42,6 +43,8 @@ def _checked(tool: Tool, given: Mapping[str, Any]) -> dict[str, Any]:
 
 def call_tool(context: Context, tool: Tool, given: Mapping[str, Any]) -> Labelled:
     """Checks the arguments, gets any approval that is needed, and runs the tool. Raises what the tool raises."""
+    if context.group and tool.spec.name not in GROUP_TOOLS:
+        raise NothingFits("I cannot do that in a group.")
     arguments = with_english_time(context, tool.spec.name, _checked(tool, given))
     context.listener.stop_token.check()
     try:
@@ -84,8 +87,9 @@ def _run(context: Context, tools: Sequence[Tool], call: ToolCall) -> Labelled:
 
 def labelled_error(context: Context, error: Exception, lead: str = "") -> Labelled:
     """An error may quote a file or a setting, and a question quotes the things to choose from."""
+    error = fit_for_a_group(error) if context.group else error
     told = context.derived(f"{lead}{error}")
-    quotes_others = isinstance(error, Unclear) and error.options
+    quotes_others = isinstance(error, Unclear) and error.options and not context.group
     return kept_private(told, quotes_others or context.desk.classifier.certain(str(error)))
 
 
@@ -113,7 +117,7 @@ def run_loop(context: Context, model: Model, request: Request, tools: Sequence[T
             messages.append(Message("tool", fitted(result, max(50, min(room * 3 // 4, 4000))), answers=call))
         if (
             not model.capable
-            and context.by_owner
+            and context.in_chat
             and len(context.doings.receipts) + len(context.doings.waiting) - settled >= len(calls)
         ):
             return Reply(Message("assistant", fixed("")))

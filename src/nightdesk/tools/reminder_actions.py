@@ -18,8 +18,9 @@ from nightdesk.agenda.when.requests import ReminderRequest, read_said
 from nightdesk.agenda.when.sentence import split_request, times_in
 from nightdesk.errors import UsageError
 from nightdesk.language.text import clip
-from nightdesk.privacy.labels import Labelled, derive, fixed, kept_private, with_labels
-from nightdesk.tools.reminder_choice import NO_MATCH, find_reminder, naming_words, owners_jobs
+from nightdesk.privacy.labels import Labelled, derive, fixed, kept_private
+from nightdesk.tools.group_reminders import check_pace, for_the_group
+from nightdesk.tools.reminder_choice import NO_MATCH, find_reminder, jobs_in_view, judged_text, naming_words
 from nightdesk.tools.tool import Context, NothingFits, Topic
 
 ACTIONS = ("move", "pause", "resume", "cancel")
@@ -55,7 +56,7 @@ def _taking_a_time_next(context: Context, request: str) -> Iterator[None]:
     try:
         yield
     except Unclear as question:
-        if not question.options and context.by_owner and not context.has_read_outside:
+        if not question.options and (context.group or (context.by_owner and not context.has_read_outside)):
             await_answer(context, context.derived(" ".join(request.split())))
         raise
 
@@ -72,10 +73,11 @@ def _reading(context: Context, when: str, task: str) -> ReminderRequest:
 
 def save(context: Context, planned: reminders.Planned) -> Labelled:
     mind, is_routine = context.desk.mind, planned.job.do == "prompt"
+    planned = for_the_group(context, planned) if context.group else planned
     reminders.save(mind, context.change, planned)
     context.change.note(f"Set {planned.job.name}")
     receipt = _did(context, planned.job, f"I will {_verb(planned.job)}: {planned}.", planned.text)
-    if not scheduler_is_running(mind):
+    if not context.by_guest and not scheduler_is_running(mind):
         context.change.after(lambda: context.doings.notes.append(NO_SCHEDULER))
     if is_routine and mind.settings.models.engine == "none":
         context.change.after(lambda: context.doings.notes.append("A routine needs a model. Set `models.local`."))
@@ -108,11 +110,12 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
         and not re.search(r"(?i)remind|routine|alarm|timer", which)
     ):
         raise NothingFits(NO_MATCH)  # "that" is an event or an item
-    answers = Answers(context.chosen)
+    answers, jobs = Answers(context.chosen), jobs_in_view(context)
     try:
-        job = find_reminder(mind, lambda: context.desk.encoder, which, answers, topic, action == "resume", sure)
+        job = find_reminder(mind, jobs, lambda: context.desk.encoder, which, answers, topic, action == "resume", sure)
     except Unclear:
-        context.view.seen.append(replace(fixed(""), private=True))  # the question quotes reminders
+        # The question quotes reminders.
+        context.view.seen += [_quoted(context, job) for job in jobs] if context.group else [kept_private(fixed(""))]
         raise
     if action != "move":
         return _edit_one(context, action, job)
@@ -120,13 +123,16 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
     with _taking_a_time_next(context, "move it"):
         if not (to := read_move(when)):
             raise Unclear("To when should I move it? For example: “Sunday at 7pm”.")
-        planned = reminders.move(mind, context.change, job, to, answers.left)
+        planned = reminders.plan_move(mind, context.change, job, to, answers.left)
+    if context.group:
+        check_pace(planned)
+    reminders.move(mind, context.change, job, planned)
     still = " It is still paused." * job.paused
     return _did(context, job, f"Moved. I will {_verb(job)}: {planned}.{still}", _quoted(context, job))
 
 
 def _edit_all(context: Context, action: str) -> Labelled:
-    if not (jobs := [job for job in owners_jobs(context.desk.mind) if job.do == "remind"]):
+    if not (jobs := [job for job in jobs_in_view(context) if job.do == "remind"]):
         raise NothingFits("No reminders are set.")
     receipts = [_edit_one(context, action, job) for job in jobs]
     context.conversation.topic = None
@@ -152,7 +158,7 @@ def _edit_one(context: Context, action: str, job: Job) -> Labelled:
 
 
 def listing(context: Context) -> Labelled:
-    if not (jobs := owners_jobs(context.desk.mind)):
+    if not (jobs := jobs_in_view(context)):
         return fixed("No reminders are set.")
     shown = jobs[:_MOST_LISTED]
     lines = [
@@ -175,7 +181,7 @@ def _when(context: Context, job: Job) -> str:
 
 
 def _verb(job: Job) -> str:
-    return "answer" if job.do == "prompt" else "remind you"
+    return "answer" if job.do == "prompt" else "remind this group" if job.conversation else "remind you"
 
 
 def _quoted(context: Context, job: Job) -> Labelled:
@@ -183,16 +189,17 @@ def _quoted(context: Context, job: Job) -> Labelled:
 
     Where that would keep the answer from the owner, it is judged instead.
     """
-    desk, text = context.desk, marked_text(context.desk.mind, job)
-    if context.view.discreet and (entries := desk.mind.document(job.path).entries):
-        return with_labels(text, *map(desk.classifier.label_entry, entries))
-    return kept_private(text)
+    desk = context.desk
+    if (context.view.discreet or context.group) and desk.mind.document(job.path).entries:
+        return judged_text(desk, job)
+    return kept_private(marked_text(desk.mind, job))
 
 
 def _did(context: Context, job: Job, words: str, text: Labelled) -> Labelled:
     receipt = derive(words, text)
     context.view.seen.append(text)
     context.conversation.topic = Topic("reminder", job.name)
-    context.change.after(lambda: context.desk.bulletin.post("chat", receipt))
+    if not context.group:  # the bulletin joins the owner's prompts
+        context.change.after(lambda: context.desk.bulletin.post("chat", receipt))
     context.conversation.open_question = []
     return context.did(receipt)

@@ -3,17 +3,19 @@
 import re
 from datetime import datetime, timedelta
 
-from nightdesk.agenda.jobs import BUILT_INS, Job, load_jobs
+from nightdesk.agenda.jobs import BUILT_INS, Job, load_jobs, marked_text
 from nightdesk.agenda.reminders import next_time
 from nightdesk.agenda.when.phrases import Facts
 from nightdesk.agenda.when.questions import Answers
 from nightdesk.agenda.when.sentence import times_in
+from nightdesk.desk import Desk
 from nightdesk.embedding import LoadEncoder
 from nightdesk.language.text import clip
 from nightdesk.language.words import content_words
 from nightdesk.memory.matching import best_matches, best_matches_lazily
+from nightdesk.privacy.labels import Labelled, with_labels
 from nightdesk.store.mind import Mind
-from nightdesk.tools.tool import NothingFits
+from nightdesk.tools.tool import Context, NothingFits
 
 NO_MATCH = "No reminder matches that. “List my reminders” shows them all."
 # Words of the request itself, which name no reminder.
@@ -32,10 +34,22 @@ _POSSESSIVE = re.compile(r"['’]s\b")
 _KINDS = {"alarm": ("Alarm", "Wake up"), "timer": ("Time is up",)}
 
 
-def owners_jobs(mind: Mind) -> list[Job]:
-    """Reminders and routines, the next one first."""
+def set_jobs(mind: Mind) -> list[Job]:
+    """Everybody's reminders and routines, the next one first."""
     jobs = [job for job in load_jobs(mind)[0] if job.do not in BUILT_INS]
     return sorted(jobs, key=lambda job: due.timestamp() if (due := next_time(mind, job)) else float("inf"))
+
+
+def jobs_in_view(context: Context) -> list[Job]:
+    """The owner's, or in a group that group's."""
+    jobs = [job for job in set_jobs(context.desk.mind) if job.conversation == context.group]
+    # The group may have set one that only reads as private. What the owner has marked is kept from it.
+    return [job for job in jobs if not (context.group and judged_text(context.desk, job).mark)]
+
+
+def judged_text(desk: Desk, job: Job) -> Labelled:
+    entries = desk.mind.document(job.path).entries
+    return with_labels(marked_text(desk.mind, job), *map(desk.classifier.label_entry, entries))
 
 
 def naming_words(words: str) -> set[str]:
@@ -48,6 +62,7 @@ def naming_words(words: str) -> set[str]:
 
 def find_reminder(
     mind: Mind,
+    jobs: list[Job],
     load_encoder: LoadEncoder,
     words: str,
     answers: Answers,
@@ -60,7 +75,6 @@ def find_reminder(
     `topic` is the job that "that" means. Of several, those whose state is `paused` come first. With `sure`, every word
     must be in the reminder's text.
     """
-    jobs = owners_jobs(mind)
     if named := [job for job in jobs if {job.name, job.path} & set(words.rstrip(".!?").split())]:
         return named[0]
     wanted, times = naming_words(words), [said.main for _, _, said in times_in(_POSSESSIVE.sub("", words))]

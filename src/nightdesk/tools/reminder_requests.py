@@ -104,7 +104,7 @@ def _carry_out(context: Context, request: Labelled, may_correct: bool) -> Labell
     """The receipt, or None if no pattern is sure."""
     mind, change, text = context.desk.mind, context.change, request.text
     if snooze := _SNOOZE.fullmatch(text):
-        return _save(context, reminders.plan_snooze(mind, change, snooze["words"], context.chosen))
+        return _save(context, reminders.plan_snooze(mind, change, snooze["words"], context.chosen, group=context.group))
     if len(text) <= LONGEST_REQUEST and "\n" not in text:
         if receipt := _edit(context, text, may_correct):
             context.doings.acted.append("edit_reminder")
@@ -119,8 +119,9 @@ def _carry_out(context: Context, request: Labelled, may_correct: bool) -> Labell
 
 def _save(context: Context, planned: reminders.Planned) -> Labelled:
     """Counts as the tool's work, so that a later reply may say that it was done."""
+    receipt = actions.save(context, planned)
     context.doings.acted.append("routine" if planned.job.do == "prompt" else "remind")
-    return actions.save(context, planned)
+    return receipt
 
 
 def _edit(context: Context, text: str, may_correct: bool) -> Labelled | None:

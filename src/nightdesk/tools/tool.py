@@ -92,6 +92,20 @@ class Context:
     asked_to_keep: bool = False  # the message asks for something to be remembered
     on_owners_word: bool = False  # the arguments are the owner's own, so no outside text can have chosen them
 
+    @property
+    def group(self) -> str:
+        """The id of the conversation, if it is a group's."""
+        return "" if self.conversation.is_owners else self.conversation.id
+
+    @property
+    def by_guest(self) -> bool:
+        return bool(self.group) and self.message.origin is not Origin.OWNER
+
+    @property
+    def in_chat(self) -> bool:
+        """A person has typed the message, and waits for the answer."""
+        return self.by_owner or bool(self.group)
+
     def did(self, receipt: Labelled) -> Labelled:
         """Records a change, in words for the owner, who sees them only once the turn is committed."""
         self.doings.receipts.append(receipt)
@@ -100,7 +114,8 @@ class Context:
 
     def derived(self, text: str) -> Labelled:
         """Text that the model wrote, such as an argument, labelled by all that it has read."""
-        made = derive(text, self.message, *self.view.seen)
+        # In a group, any guest may have put the words in its mouth.
+        made = derive(text, self.message, *self.view.seen, origin=Origin.OUTSIDE if self.group else Origin.ASSISTANT)
         return with_labels(made, *self.view.background)
 
     @property
@@ -109,8 +124,8 @@ class Context:
 
     @property
     def needs_approval(self) -> bool:
-        """Whether a tool that changes or sends something does."""
-        return self.has_read_outside and not self.on_owners_word
+        """Whether a tool that changes or sends something does. In a group, sharing was the approval."""
+        return self.has_read_outside and not self.on_owners_word and not self.group
 
     def require_approval(self, kind: str, detail: str) -> None:
         made_from = self.derived("")

@@ -4,13 +4,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
+from nightdesk.conversations.audience import with_speaker
 from nightdesk.errands.choice import likely_errands
-from nightdesk.errands.dispatch import asks_for_a_change, run_errand
+from nightdesk.errands.dispatch import asks_for_a_change, in_a_group, run_errand
 from nightdesk.errors import NightdeskError, PrivacyRefusal
 from nightdesk.language.text import clip
 from nightdesk.models.prompts import prompt
 from nightdesk.models.protocol import ModelError
 from nightdesk.models.router import decide
+from nightdesk.privacy.gate.budget import OverBudget
 from nightdesk.privacy.labels import Labelled, derive, fixed
 from nightdesk.prompting import wake
 from nightdesk.prompting.constraints import private_constraints
@@ -18,6 +20,7 @@ from nightdesk.prompting.hooks import Hooks, Moment
 from nightdesk.prompting.prompt import Material
 from nightdesk.prompting.recollection import Recollection, recollect
 from nightdesk.stopping import Stopped
+from nightdesk.tools.groups import fit_for_a_group
 from nightdesk.tools.hand_back import HandedBack
 from nightdesk.tools.loop import PrivateResult
 from nightdesk.tools.tool import Context
@@ -34,8 +37,10 @@ def answer_by_model(context: Context, event: Event, intake: Intake, hooks: Hooks
     recalled = Recollection()
     if conversation.is_owners:
         recalled = recollect(desk, message, conversation.focus, influence.mood)
-    material = Material(message, conversation.focus, recalled, cues, intake.images, personal=conversation.is_owners)
-    likely = likely_errands(desk.encoder, message.text) if context.by_owner else {}
+    said = with_speaker(event.speaker, message) if context.group else message
+    material = Material(said, conversation.focus, recalled, cues, intake.images, personal=conversation.is_owners)
+    likely = likely_errands(desk.encoder, message.text) if context.in_chat else {}
+    likely = in_a_group(likely) if context.group else likely
     if influence.has_the_answer and asks_for_a_change(likely) < 0.5:
         likely = {"talk": 1.0}
     context = replace(context, asked_to_keep=likely.get("remember", 0) >= 0.5)
@@ -44,10 +49,10 @@ def answer_by_model(context: Context, event: Event, intake: Intake, hooks: Hooks
             context, event, material, intake.force_cloud, partial(Asking, likely=likely, influence=influence), likely
         )
     except (NightdeskError, Stopped) as error:
-        if not (context.doings.receipts and context.by_owner):
+        if not (context.doings.receipts and context.in_chat):
             raise
         # What was done before the failure is committed, so the owner must hear of it.
-        context.doings.notes.append(str(error) or "Stopped.")
+        context.doings.notes.append(str(fit_for_a_group(error) if context.group else error) or "Stopped.")
         return Answer(derive("", message), "local" if not context.view.in_cloud else "cloud", "the model failed")
 
 
@@ -59,7 +64,7 @@ def _route_and_ask(
     asking: Callable[..., Asking],
     likely: Mapping[str, float],
 ) -> Answer:
-    desk, message = context.desk, material.message
+    desk, message = context.desk, context.message
     needs_private = material.recollection.needs_private or any(
         exchange.reply.private for exchange in material.focus.leant_on(message.text)
     )
@@ -76,7 +81,7 @@ def _route_and_ask(
     else:
         material = replace(material, discreet=discreet)
     route = decide(
-        desk.models, lambda: desk.encoder, message, stays_because, force_cloud, background=not context.by_owner
+        desk.models, lambda: desk.encoder, message, stays_because, force_cloud, background=not context.in_chat
     )
     if route.model is None:
         return _without_a_model(context, material, route.reason, likely)
@@ -92,7 +97,7 @@ def _route_and_ask(
         if isinstance(turned, HandedBack):
             context.listener.hear("\n\n")
         return ask(context, event, material, asking(local, False, reason, handed_back=True))
-    except ModelError as error:
+    except (ModelError, OverBudget) as error:
         if not any(result.private for result in context.view.results) and (other := route.overflow):
             reason = clip(str(error), 160).rstrip(".")
             context.listener.hear("\n\n")
@@ -105,8 +110,11 @@ def _route_and_ask(
 
 
 def _without_a_model(context: Context, material: Material, reason: str, likely: Mapping[str, float]) -> Answer:
-    if context.by_owner and isinstance(found := run_errand(context, None, likely), Labelled):
+    if context.in_chat and isinstance(found := run_errand(context, None, likely), Labelled):
         return Answer(errand_reply(context, found), "none", reason)
+    if context.group:
+        text = "I have no language model for that. I can keep this group's lists and reminders."
+        return Answer(derive(text, material.message), "none", reason)
     hits = material.recollection.hits[:3]
     context.view.hits += hits
     lines = [f"- {clip(hit.entry.text, 300)}" for hit in hits]

@@ -17,7 +17,7 @@ from nightdesk.prompting.hooks import Influence
 from nightdesk.prompting.prompt import REPLY_TOKENS, Material, Prompt, assemble
 from nightdesk.prompting.recollection import Recollection
 from nightdesk.stopping import Stopped
-from nightdesk.tools.catalogue import named_tools, offered_tools
+from nightdesk.tools.catalogue import group_tools, named_tools, offered_tools
 from nightdesk.tools.hand_back import HAND_BACK
 from nightdesk.tools.loop import run_loop
 from nightdesk.tools.past import WITHHELD
@@ -64,7 +64,7 @@ def ask(context: Context, event: Event, material: Material, asking: Asking) -> A
     model, place = asking.model, "cloud" if asking.in_cloud else "local"
     context.view.in_cloud, context.view.hits = asking.in_cloud, []
     briefing = Briefing(advice=_SEARCH_FIRST if asks_about_their_life(asking.likely) else "")
-    if context.by_owner and not model.capable and not context.view.results and not event.attachments:
+    if context.in_chat and not model.capable and not context.view.results and not event.attachments:
         found = run_errand(context, model, asking.likely)
         if isinstance(found, Labelled):
             return Answer(errand_reply(context, found), place, asking.reason)
@@ -103,9 +103,10 @@ def _equip(
     """The tools to offer, and the material with all that depends on the model."""
     desk, model, text = context.desk, asking.model, material.message.text
     reachable = offered_tools(desk) if context.by_owner else named_tools(desk, event.tools)
+    reachable = group_tools() if context.group else reachable
     skills = fitting_skills(desk.mind, lambda: desk.encoder, text) if USE_SKILL in reachable else []
     tools = reachable if model.can_use_tools else []
-    if context.by_owner and not model.capable:
+    if context.in_chat and not model.capable:
         wanted = {*briefing.tools, asking.search_tool}
         own = [tool for tool in reachable if tool.spec.name in wanted]
         servers = [tool for tool in tools if tool.fits and tool not in own and tool.fits(text)]
@@ -169,7 +170,7 @@ def _held_to_receipts(context: Context, text: str, request: Request, tools: Sequ
 
     if not (claims := unbacked(text)):
         return text
-    may_retry = context.by_owner and not doings.waiting and _STOPPED not in doings.notes
+    may_retry = context.in_chat and not doings.waiting and _STOPPED not in doings.notes
     if may_retry and asking.model.capable:
         context.listener.hear("\n\n")
         given = [Message("user", fitted(result, 1000)) for result in context.view.results]

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from nightdesk.conversations.audience import with_speaker
 from nightdesk.conversations.focus import Exchange
 from nightdesk.language.text import clip
 from nightdesk.memory import outcomes
 from nightdesk.memory.logs import log
-from nightdesk.privacy.labels import Labelled, derive, fixed
+from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
 from nightdesk.privacy.secrets import mask
 from nightdesk.prompting import scratchpad
 from nightdesk.prompting.hooks import Hooks, Moment
@@ -42,8 +43,8 @@ def close(context: Context, event: Event, intake: Intake, answer: Answer, hooks:
         change.after(lambda: desk.strength.used(refs))
     reply = answer.reply if event.kind == "heartbeat" else _log_reply(context, answer, intake.typed)
     if event.kind == "message":
-        change.after(lambda: _keep_in_focus(context, answer, reply))
-    if context.view.results:
+        change.after(lambda: _keep_in_focus(context, event, answer, reply))
+    if context.view.results and not context.group:
         change.after(lambda: _post_actions(context, event))
     return answer
 
@@ -74,6 +75,8 @@ def _log_reply(context: Context, answer: Answer, typed: str) -> Labelled:
     """The model's words go under the assistant's name, and all that code wrote under the program's."""
     conversation, doings = context.conversation, context.doings
     reply = replace(answer.reply, text=mask(answer.reply.text, seen_in=typed))
+    if context.group:  # it may repeat a guest, and the owner's turns can recall it
+        reply = replace(reply, origin=Origin.OUTSIDE)
     about = {"chat": conversation.id, "route": answer.route, "outside": "read" if context.has_read_outside else None}
     about["why"] = None if answer.reason == WITHOUT_A_MODEL else clip(answer.reason, 120).replace(" ", "_")
     about = about if conversation.id else {}
@@ -99,16 +102,17 @@ def _present(context: Context, answer: Answer, more: Sequence[Labelled]) -> list
     ]
 
 
-def _keep_in_focus(context: Context, answer: Answer, reply: Labelled) -> None:
+def _keep_in_focus(context: Context, event: Event, answer: Answer, reply: Labelled) -> None:
     conversation, doings = context.conversation, context.doings
     reply = replace(reply, text=reply.text or ("" if doings.notes else "(no reply)"))
     tools = tuple(doings.acted)
     if doings.receipts and not tools and conversation.topic:  # a pattern did it
         tools = (TOOL_FOR[conversation.topic.kind],)
+    said = with_speaker(event.speaker, context.message) if context.group else context.message
     conversation.focus.exchanges.append(
-        Exchange(context.message, answer.context_lines, reply, context.has_read_outside, tuple(doings.receipts), tools)
+        Exchange(said, answer.context_lines, reply, context.has_read_outside, tuple(doings.receipts), tools)
     )
-    conversation.focus.fold_to(_MOST_KEPT_TOKENS)
+    conversation.focus.fold_to(_MOST_KEPT_TOKENS, conversation.is_owners)
     # With two questions open, a "yes" would not say which it answers.
     conversation.waiting = doings.waiting[0] if len(doings.waiting) == 1 else None
     conversation.note_turn(context.desk.mind)

@@ -63,9 +63,9 @@ def _forget(context: Context, intake: Intake) -> str | None:
 
 def answer_by_pattern(context: Context, intake: Intake) -> Answer | None:
     """None if this is one for a model. Each pattern gives the reply, or "" where the receipts say it all."""
-    if not context.by_owner:
+    if not context.in_chat:
         return None
-    if intake.is_logged and intake.typed != context.message.text:
+    if context.by_owner and intake.is_logged and intake.typed != context.message.text:
         context.doings.notes.append("A password or key was masked in the log. To keep one, say: remember that ...")
     context.doings.notes += [f"Kept: {clip(attached.text, 160)}" for attached in intake.attached]
     # These would read the digits of a time in another language, and miss the words around them.
@@ -80,5 +80,7 @@ def answer_by_pattern(context: Context, intake: Intake) -> Answer | None:
         partial(_remember, intake=intake),
         desktop.handle,
     )
+    if context.group:
+        patterns = (complete_waiting_call, list_requests.handle, *([reminders.handle] if reads_times else []))
     reply = next((reply for pattern in patterns if (reply := pattern(context)) is not None), None)
     return None if reply is None else Answer(derive(reply, context.message, *context.view.seen))

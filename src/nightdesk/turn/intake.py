@@ -55,6 +55,8 @@ def take_in(desk: Desk, event: Event, conversation: Conversation, change: Change
     from_owner = event.kind == "message" and event.speaker == OWNER
     by_owner = from_owner and conversation.is_owners
     typed, choice = owners_choice(tidy(event.text)) if from_owner else (tidy(event.text), None)
+    if event.attachments and not conversation.is_owners:
+        raise UsageError("I take no files in a group.")
     if not typed:
         raise UsageError("The message is empty. Say something.")
     if by_owner and asks_to_forget(event.text):
@@ -90,8 +92,6 @@ def take_in(desk: Desk, event: Event, conversation: Conversation, change: Change
         message = replace(message, sources=(f"{event.kind}:{event.name}".replace(",", " "),))
     if event.kind == "message":
         change.subject = subject_for("Chat", message)
-    if not conversation.is_owners:  # the model must know who says what
-        message = replace(message, text=f"{'Your owner' if from_owner else event.speaker}: {message.text}")
     if by_owner:
         outcomes.note_message(desk.strength, conversation.last_reply, text)
     intake = Intake(message, typed, released, force_cloud and not kept_here, by_owner, switch=switch)

@@ -6,9 +6,12 @@ from nightdesk.agenda.presence import TURN_LOCK
 from nightdesk.conversations.conversation import Conversation, held
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
+from nightdesk.privacy.gate.budget import spending_for
 from nightdesk.prompting import wake
 from nightdesk.prompting.hooks import Hooks
+from nightdesk.store.records import OWNER
 from nightdesk.store.writing import Change
+from nightdesk.tools.groups import fit_for_a_group
 from nightdesk.tools.tool import Context, Listener, View
 from nightdesk.turn.answering import answer_by_model
 from nightdesk.turn.closing import close, outcome_of
@@ -28,8 +31,14 @@ def take_turn(
     with (
         desk.mind.lock(TURN_LOCK, shared=True),  # tells jobs to leave the model free
         held(desk.mind, event.conversation, event.new, event.audience) as conversation,
+        spending_for(guest=event.speaker != OWNER),
     ):
-        return _take(desk, event, conversation, listener, change, hooks if conversation.is_owners else Hooks())
+        if conversation.is_owners:
+            return _take(desk, event, conversation, listener, change, hooks)
+        try:
+            return _take(desk, event, conversation, listener, change, Hooks())
+        except (NightdeskError, OSError) as error:
+            raise fit_for_a_group(error) from None
 
 
 def _take(

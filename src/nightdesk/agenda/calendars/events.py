@@ -77,7 +77,7 @@ def from_jobs(mind: Mind, start: datetime, end: datetime, most: int = _MOST_OF_O
     jobs, broken = load_jobs(mind)
     progress, zone = Runs(mind).see(jobs, broken), mind.clock.zone
     for job in jobs:
-        if job.paused or not (job.do == "remind" or job.event):
+        if job.paused or job.conversation or not (job.do == "remind" or job.event):
             continue
         seen = progress[job.path]
         after = datetime.fromtimestamp(max(start.timestamp() - 1, mind.clock.now().timestamp(), seen.settled), zone)

@@ -15,9 +15,12 @@ _SUBJECTS = {"add": "Add to a list", "done": "Tick items off a list", "remove": 
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add("list", "Show your lists, or add, tick off or remove items", list_command)
+    parser = commands.add("list", "Show or share your lists, or add, tick off or remove items", list_command)
     parser.add_argument(
-        "words", metavar="WORD", nargs="*", help="nothing, a list's NAME, or add|done|remove NAME ITEM..."
+        "words",
+        metavar="WORD",
+        nargs="*",
+        help="nothing, a list's NAME, add|done|remove NAME ITEM..., or share|unshare NAME [GROUP]",
     )
     parser.add_argument("--due", metavar="DAY", help='for add: such as "Friday" or 2026-03-06')
 
@@ -26,6 +29,8 @@ def list_command(call: Call) -> None:
     action, *rest = call.args.words or [""]
     if call.args.due and action != "add":
         raise UsageError("--due goes with add: list add NAME ITEM... --due DAY")
+    if action in ("share", "unshare") and rest:
+        return _share(call, action == "share", *rest)
     if action not in _SUBJECTS:
         return _show(call, " ".join(call.args.words))
     if len(rest) < 2:
@@ -41,7 +46,18 @@ def _context(call: Call, change: Change, text: str) -> Context:
     return Context(call.desk, change, Labelled(text, False, Origin.OWNER), by_owner=False)
 
 
+def _share(call: Call, shared: bool, name: str, group: str = "", *more: str) -> None:
+    from nightdesk.tools.list_sharing import share, unshare
+
+    if more:
+        raise UsageError('Give one list and one group. Put a name of several words in quotes: list share "day trip" ID')
+    with call.mind.change("Share a list" if shared else "Stop sharing a list") as change:
+        file, receipt = (share if shared else unshare)(_context(call, change, name), name, group)
+    call.emit({"list": file.name, "receipt": receipt}, receipt)
+
+
 def _show(call: Call, name: str) -> None:
+    from nightdesk.memory.list_sharing import groups_in
     from nightdesk.tools.list_view import Lists
     from nightdesk.tools.lists import meant, shown
 
@@ -52,6 +68,7 @@ def _show(call: Call, name: str) -> None:
             {
                 "name": file.name,
                 "path": file.path,
+                "shared_with": groups_in(change.read(file.path)),
                 "items": [
                     {"text": item.text, "done": item.done, "due": item.due, "path": item.entry.path}
                     for item in view.items(file)
@@ -59,7 +76,11 @@ def _show(call: Call, name: str) -> None:
             }
             for file in files
         ]
-        call.emit({"lists": [row for row in rows if name or row["items"]]}, shown(context, view, files).text)
+        shares = [
+            f"{file.path} is shared with {group}." for file in files for group in groups_in(change.read(file.path))
+        ]
+        text = "\n".join([shown(context, view, files).text, *[""] * bool(shares), *shares])
+        call.emit({"lists": [row for row in rows if name or row["items"] or row["shared_with"]]}, text)
 
 
 def _edit(call: Call, action: str, name: str, items: str) -> None:

@@ -141,7 +141,7 @@ def _named_job(call: Call, words: str, built_in: bool = True) -> Job:
     from nightdesk.agenda.jobfiles import find_job
     from nightdesk.agenda.jobs import BUILT_INS, FOLDER
     from nightdesk.agenda.when.questions import Answers
-    from nightdesk.tools.reminder_choice import find_reminder
+    from nightdesk.tools.reminder_choice import find_reminder, set_jobs
     from nightdesk.tools.tool import NothingFits
 
     try:
@@ -151,8 +151,11 @@ def _named_job(call: Call, words: str, built_in: bool = True) -> Job:
     except UsageError as error:
         if str(error).startswith(FOLDER):  # the file is there, but broken
             raise
+    mind, jobs = call.mind, set_jobs(call.mind)
     try:
-        return _asking(call, lambda chosen: find_reminder(call.mind, lambda: call.desk.encoder, words, Answers(chosen)))
+        return _asking(
+            call, lambda chosen: find_reminder(mind, jobs, lambda: call.desk.encoder, words, Answers(chosen))
+        )
     except NothingFits:
         raise UsageError(
             f"There is no job called {words!r}. No reminder matches that. `nightdesk cron list` shows them all."
@@ -167,7 +170,8 @@ def _move(call: Call, job: Job, when: str) -> None:
     if not to or to.rest.strip() not in ("", "to", "until"):
         raise UsageError(f"Say when to move it to, such as: nightdesk cron move {job.name} Sunday 7pm")
     with call.mind.change(f"Move {job.name}") as change:
-        planned = _asking(call, lambda chosen: reminders.move(call.mind, change, job, to, chosen))
+        planned = _asking(call, lambda chosen: reminders.plan_move(call.mind, change, job, to, chosen))
+        reminders.move(call.mind, change, job, planned)
     call.emit(planned.to_json(), f"Moved: {planned}." + " It is still paused." * job.paused)
 
 

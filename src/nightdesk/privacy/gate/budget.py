@@ -1,5 +1,8 @@
 """Daily caps on what the cloud may be asked, checked before each call."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +13,18 @@ SPENDING = "spending"
 DAYS_KEPT = 7
 
 Days = dict[str, dict[str, Any]]
+
+_for_a_guest = ContextVar("for_a_guest", default=False)
+
+
+@contextmanager
+def spending_for(guest: bool) -> Iterator[None]:
+    """Within it, every call that a guest's message leads to counts under the guests' caps too."""
+    token = _for_a_guest.set(guest)
+    try:
+        yield
+    finally:
+        _for_a_guest.reset(token)
 
 
 class OverBudget(NightdeskError):
@@ -77,6 +92,8 @@ def _amounts(cost: Cost, background: bool) -> dict[str, float]:
     amounts = {"daily_tokens": cost.tokens, "daily_dollars": cost.dollars}
     if background:
         amounts |= {"background_tokens": cost.tokens, "background_dollars": cost.dollars}
+    if _for_a_guest.get():
+        amounts |= {"guest_tokens": cost.tokens, "guest_dollars": cost.dollars}
     return amounts
 
 

@@ -86,4 +86,6 @@ class CloudSettings:
     daily_dollars: float = setting(2.0, "The most dollars in a day.")
     background_tokens: int = setting(150_000, "Of those tokens, the most for unattended work.")
     background_dollars: float = setting(0.4, "Of those dollars, the most for unattended work.")
+    guest_tokens: int = setting(100_000, "Of those tokens, the most for the messages of all guests in groups.")
+    guest_dollars: float = setting(0.25, "Of those dollars, the most for guests. 0 keeps them from the cloud.")
     keep_payload_days: int = setting(30, "Days for which `outbound` can show what a call held.")

@@ -13,6 +13,7 @@ from nightdesk.store.settings import setting
 from nightdesk.store.settings.channels import ChannelSettings
 from nightdesk.store.settings.desktop import DesktopSettings
 from nightdesk.store.settings.documents import DocumentSettings
+from nightdesk.store.settings.groups import GroupSettings
 from nightdesk.store.settings.inner import InnerSettings
 from nightdesk.store.settings.languages import NAMES, code_of
 from nightdesk.store.settings.models import CloudSettings, ModelSettings
@@ -39,6 +40,7 @@ class Settings:
     documents: DocumentSettings = field(default_factory=DocumentSettings)
     rhythm: RhythmSettings = field(default_factory=RhythmSettings)
     channels: ChannelSettings = field(default_factory=ChannelSettings)
+    groups: GroupSettings = field(default_factory=GroupSettings)
     sleep: SleepSettings = field(default_factory=SleepSettings)
     inner: InnerSettings = field(default_factory=InnerSettings)
     tools: ToolSettings = field(default_factory=ToolSettings)
