@@ -101,7 +101,9 @@ def test_a_calendar_is_read_as_programs_save_it(run, configure, home, content):
     configure(calendars="[diary.ics]")
     assert "18:00 Chœur" in run("brief").out
     (home / "diary.ics").write_bytes(content[:-40])
-    assert "diary.ics cannot be read" in run("brief").err
+    assert "diary.ics: it is cut short" in run("brief").err
+    (home / "diary.ics").write_text("BEGIN:VCALENDAR\n")
+    assert run("brief").out.count("18:00 Chœur") == 1
 
 
 @pytest.mark.parametrize(

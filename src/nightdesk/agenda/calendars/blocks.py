@@ -75,7 +75,9 @@ def outline(text: str) -> Outline:
     for line in content_lines(text):
         kind = line.value.strip().upper()
         if line.name == "BEGIN" and _COMPONENT.fullmatch(kind):
-            if not opened and kind in ("VEVENT", "VTIMEZONE"):
+            if not opened and kind != "VCALENDAR":
+                if kind not in ("VEVENT", "VTIMEZONE"):
+                    continue
                 opened.append(Block("VCALENDAR", line.first))
                 found.blocks += opened
                 found.is_whole = False

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from nightdesk.agenda.calendars.blocks import TIMING, Block, Line, content_lines, outline
@@ -13,7 +13,8 @@ from nightdesk.agenda.calendars.zone_names import UNREADABLE, defined_zone, know
 from nightdesk.privacy.labels import Labelled, Origin
 
 _TZID = re.compile(r';TZID=("[^"]*"|[^;]*)', re.I)
-_RULE_PART = re.compile(r"(?!X-|RSCALE=GREGORIAN|SKIP=OMIT)[^=]+(?:=.+)?")
+# Vendors' parts change no date, and some write "for ever" as a count of 0 or -1.
+_RULE_PART = re.compile(r"(?!X-|RSCALE=GREGORIAN|SKIP=OMIT|COUNT=(?:0|-1)$)[^=]+(?:=.+)?")
 # Rules that name no frequency, would take minutes to count, never end, or follow another calendar than ours.
 _UNCOUNTABLE = re.compile(r"^(?!.*FREQ=)|SECONDLY|MINUTELY|INTERVAL=(?:-|0+\b)|RSCALE=")
 _LOOSE_TIME = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d)(?::?(\d\d)(?:\.\d+)?)?)?")
@@ -130,6 +131,8 @@ class Calendar:
         parsed = icalendar.Calendar.from_ical("\r\n".join([*rows, "END:VCALENDAR"]).encode())
         if any(event.errors or "DTSTART" not in event for event in parsed.walk("VEVENT")):
             raise ValueError
+        for event in parsed.walk("VEVENT"):
+            _include_last_day(event)
         return parsed
 
     def _expand(
@@ -194,6 +197,14 @@ class Calendar:
         if block and not is_standard:
             return defined_zone(content_lines("\n".join(self._rows[block.first + 1 : block.end]))) or known_zone(name)
         return known_zone(name)
+
+
+def _include_last_day(event: Any) -> None:
+    """The library takes an UNTIL with no hour as midnight, which would drop that day's event."""
+    start, rule = event["DTSTART"].dt, event.get("RRULE")
+    if isinstance(start, datetime) and isinstance(rule, dict) and type(last := rule.get("UNTIL", [None])[0]) is date:
+        end = datetime.combine(last, time(23, 59, 59), start.tzinfo)
+        rule["UNTIL"] = [end.astimezone(UTC) if start.tzinfo else end]
 
 
 def _basic_time(found: re.Match[str]) -> str:

@@ -108,6 +108,9 @@ def _refresh(mind: Mind, source: Source, gate: "Gate | None") -> None:
             for event in calendar.between(days[0], days[-1])
             for start in ([day for day in days if event.start <= day < event.end] if event.all_day else [event.start])
         ]
+        if not calendar.is_whole:  # it may be half saved, and its lost events must still be warned of
+            known = [each for each in _cache(mind).get(source.key, {}).get("events", ()) if each[0] >= str(now.date())]
+            record["events"] = list(dict.fromkeys([*record["events"], *map(tuple, known)]))
         record["faults"] = calendar.problems
     except NightdeskError as error:
         record["problem"] = unreadable(source, error)
