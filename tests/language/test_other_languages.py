@@ -117,6 +117,8 @@ def test_a_list_is_kept_and_a_false_claim_is_corrected(say, home):
     say("Schreib bitte Reis und Tomaten auf die Einkaufsliste", {"items": "Reis, Tomaten", "list": "shopping"})
     assert "- [ ] Tomaten" in (home / "workspace/lists/shopping.md").read_text()
     assert "Reis" in say("Zeig mir die Einkaufsliste")
+    say("Den Reis habe ich besorgt, hak ihn ab")
+    assert "- [x] Reis" in (home / "workspace/lists/shopping.md").read_text()
     assert "I have not" in say("Warum sind Flamingos rosa?", "Ich habe die Nachricht an Paul gesendet.")
 
 
@@ -124,6 +126,15 @@ def test_a_time_that_both_readings_agree_on_is_set_and_echoed_in_full(say, run):
     reply = say(PLUMBER.format("morgen um 9"), {"task": "den Klempner anzurufen"}, {"when": "tomorrow at 9am"})
     assert "Tuesday 3 March 2026 at 09:00" in reply and "Klempner" in reply
     assert reminders(run) == ["2026-03-03T09:00"]
+
+
+def test_a_reminder_is_moved_and_is_cancelled_only_when_that_is_meant(say, run):
+    say(PLUMBER.format("morgen um 9"), {"task": "den Klempner anzurufen"}, {"when": "tomorrow at 9am"})
+    say("Verleg die Erinnerung an den Klempner auf Donnerstag um 16 Uhr", {"when": "on Thursday at 16:00"})
+    say("Lösch die Erinnerung an den Klempner nicht", "Sie bleibt.")
+    assert reminders(run) == ["2026-03-05T16:00"]
+    say("Lösch die Erinnerung an den Klempner")
+    assert not reminders(run)
 
 
 def test_where_the_readings_differ_the_owner_chooses(say, run):
@@ -182,9 +193,10 @@ def test_the_gardener_keeps_own_words_and_never_retires_a_fact_unasked(run, home
     assert not any(word in memory for word in ("Wetter", "Hunger", "Pilot", "Rom."))
     run("ask", "Ich wohne jetzt in Bremen. Ich trinke keinen Kaffee.", now="2026-03-09T10:00")
     run("garden")
-    memory, questions = (home / "MEMORY.md").read_text(), run("review").out
+    memory, items = (home / "MEMORY.md").read_text(), run("review").out.split("\n\n")
     assert all(word in memory for word in ("Kassel", "Bremen", "keinen Kaffee"))
-    assert "Kassel" in questions and "Bremen" in questions
+    assert any("Kassel" in item and "Bremen" in item for item in items)
+    assert any("trinke Kaffee" in item and "keinen Kaffee" in item for item in items)
 
 
 def test_a_language_is_proposed_from_the_locale_and_from_imported_notes(run, home, tmp_path, monkeypatch):

@@ -31,7 +31,8 @@ NONE = "none"
 # Each line is put where cross-validation catches this share of the English examples.
 PRIVATE_CAUGHT, LASTING_CAUGHT, CLAIMS_CAUGHT = 0.95, 0.9, 0.6
 # A slot only ever leads to a question for the owner, so it must be this much likelier than none, in log odds.
-SLOT_LEAD = 2.5
+SLOT_LEAD = 1.0
+SLOTS_WEIGHT = 3  # each slot has few examples against many
 FOLDS = 4
 SECRETS_WEIGHT = 6  # they are few, among many harmless lines about passwords and addresses
 # Weights that are whole multiples of this compress well.
@@ -108,6 +109,12 @@ def privacy_head():
     return side_by_side([private, which([example for example in examples if example[1] != "harmless"], 32)])
 
 
+def errands_head():
+    """Without the wording, a plain fact looks like a request to keep or to find one. So facts are shown to it as talk."""
+    facts = examples_in("facts/keep/*.txt")[::2] + examples_in("facts/slots/*.txt")
+    return which(examples_in("errands/examples/*.txt") + [(text, "talk") for text, _ in facts], 256)
+
+
 def facts_head():
     """It meets whole sentences, so requests count against a fact whatever they mention."""
     labelled = runpy.run_path(str(TRAINING / "facts/train.py"))["examples"]()
@@ -120,6 +127,7 @@ def facts_head():
         true = [label for label in answers if answers[label] and label != prediction.LASTING]
         topics += [(text, label) for label in true if label.startswith(prediction.TOPIC)]
         slots.append((text, next((label for label in true if not label.startswith(prediction.TOPIC)), NONE)))
+    slots += [example for example in slots if example[1] != NONE] * SLOTS_WEIGHT
     return side_by_side(
         [whether(prediction.LASTING, lasting, LASTING_CAUGHT), which(slots, lead=SLOT_LEAD), which(topics)]
     )
@@ -143,7 +151,7 @@ def main():
     warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early keeps the nets general
     heads = {
         other_languages.HEAD: privacy_head(),
-        choice.OTHER_LANGUAGES_HEAD: which(examples_in("errands/examples/*.txt"), 256),
+        choice.OTHER_LANGUAGES_HEAD: errands_head(),
         prediction.OTHER_LANGUAGES_HEAD: facts_head(),
         claims.OTHER_LANGUAGES_HEAD: claims_head(),
         TO_ENGLISH: map_to_english(),

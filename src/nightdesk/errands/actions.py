@@ -9,6 +9,7 @@ from nightdesk.agenda.calendars.diary import Diary
 from nightdesk.agenda.periods import find_period
 from nightdesk.agenda.when.questions import Unclear
 from nightdesk.errands import forms
+from nightdesk.errands.choice import errands_named
 from nightdesk.errands.forms import fill
 from nightdesk.language.follow_ups import is_follow_up
 from nightdesk.language.text import clip
@@ -131,7 +132,7 @@ def words_shared(context: Context) -> tuple[int, int]:
     def fit(names: Iterable[str]) -> int:
         return max((len(wanted & content_words(name)) for name in names), default=0)
 
-    events = () if context.group else Diary(desk.mind, desk.gate, context.change).names()
+    events = () if context.group else Diary(desk.mind, desk.gate, context.change, ask_server=False).names()
     return fit(job.text for job in jobs_in_view(context)), fit(events)
 
 
@@ -189,8 +190,8 @@ def add_event(context: Context, model: Model | None) -> Labelled:
 def remember(context: Context, model: Model | None) -> Labelled:
     """If the model's wording cannot be trusted, the owner's own is kept, unless that only points at a proposal."""
     message, last = context.message, context.conversation.last_exchange
-    if model is None and spoken_language(context):  # no pattern has taken it, as one would in English
-        return keep(context, message)
+    if not model and (language := spoken_language(context)) and "remember" in errands_named(message.text, language):
+        return keep(context, message)  # as the pattern does in English
     proposed = []
     if last and last.reply.text and not context.has_read_outside:
         proposed = [replace(last.reply, text=f"Proposed: {clip(last.reply.text, 600)}")]

@@ -23,6 +23,7 @@ class Language:
     synonyms: Mapping[str, str]  # a word, to the one that stands for its group
     opposites: Mapping[str, str]
     times: Mapping[str, str]  # a word or phrase that tells a time, to the English for it
+    errands: Mapping[str, str]  # the start of a word that asks for an errand, to its name
     passwords: tuple[str, ...]  # words for one, also as parts of longer words
     yes_and_no: tuple[str, ...]
 
@@ -61,6 +62,7 @@ def load(code: str) -> Language:
         synonyms=_inverted(data.get("synonyms", {})),
         opposites=data.get("opposites", {}),
         times=_inverted(data.get("times", {})),
+        errands=_inverted(data.get("errands", {})),
         passwords=_split(data.get("passwords", "")),
         yes_and_no=_split(data.get("yes_and_no", "Yes No")),
     )

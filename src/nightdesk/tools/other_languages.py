@@ -38,7 +38,7 @@ _EXAMPLES = {
 
 def spoken_language(context: Context) -> Language | None:
     """That of the owner's message, or None for English. One that is not listed has no words."""
-    if not (listed := context.desk.mind.settings.other_languages) or not context.by_owner:
+    if not (listed := context.desk.mind.settings.other_languages) or not context.in_chat:
         return None
     code = next(iter(languages_in(context.message.text, listed)), "unlisted")
     return None if code == ENGLISH.code else load(code)

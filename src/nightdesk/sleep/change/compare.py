@@ -6,10 +6,10 @@ from enum import Enum
 from functools import cached_property
 
 from nightdesk.language.dates import WEEKDAY
-from nightdesk.language.languages import ENGLISH
+from nightdesk.language.languages import ENGLISH, load
 from nightdesk.language.statements import names, statement_words, term_of, terms
 from nightdesk.language.text import plain
-from nightdesk.language.words import bare_words, negations
+from nightdesk.language.words import bare_words, content_words, is_negated, negations
 from nightdesk.memory.vocabulary import DIET
 from nightdesk.sleep.change import cues
 from nightdesk.sleep.change.figures import Figure, changes, figures_in, without_figures
@@ -215,7 +215,13 @@ def compare(new: Statement, old: Statement, message: str = "") -> Relation:
 def _in_another_language(new: Statement, old: Statement) -> Relation:
     """The cues of a change are English words, so here the most that is done is to ask."""
     one_slot = new.prediction.slot and new.prediction.slot == old.prediction.slot
-    return Relation.UNSURE if one_slot or new.similarity(old) >= _ALL_BUT_THE_SAME else Relation.APART
+    language = load(new.head.other_language(new.text) or ENGLISH.code)
+    one, other = (
+        content_words(said.text, language) - content_words(" ".join(language.negations), language)
+        for said in (new, old)
+    )
+    denies = is_negated(new.text, language) != is_negated(old.text, language) and one & other in (one, other)
+    return Relation.UNSURE if one_slot or denies or new.similarity(old) >= _ALL_BUT_THE_SAME else Relation.APART
 
 
 def on_one_matter(new: Statement, old: Statement) -> bool:
