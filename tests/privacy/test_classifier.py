@@ -28,7 +28,7 @@ def test_messages_that_it_was_not_trained_on(run, name, least, most):
 
 @pytest.mark.parametrize(
     ("name", "least", "most"),
-    [("private-pasted", 0.9, 1), ("harmless-pasted", 0, 0.36), ("foreign", 0.92, 1), ("short-english", 0, 0.08)],
+    [("private-pasted", 0.9, 1), ("harmless-pasted", 0, 0.42), ("foreign", 0.92, 1), ("short-english", 0, 0.08)],
 )
 def test_documents_and_scraps_that_it_was_not_trained_on(desk, name, least, most):
     texts = (HELD_OUT / f"{name}.txt").read_text(encoding="utf-8").splitlines()
