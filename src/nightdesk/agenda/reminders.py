@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from nightdesk.agenda.inbox import Delivery, Inbox
-from nightdesk.agenda.jobfiles import find_job, free_path, header_for, job_file, set_schedule
+from nightdesk.agenda.jobfiles import drop_copies, find_job, free_path, header_for, job_file, set_schedule
 from nightdesk.agenda.jobs import BUILT_INS, FOLDER, Job, marked_text, read_job
 from nightdesk.agenda.runs import Runs
 from nightdesk.agenda.schedules import At, Schedule, spell
@@ -99,6 +99,7 @@ def move(mind: Mind, change: Change, job: Job, planned: Planned) -> None:
     """Rewrites the times in the job's own file, so that there is never a second job."""
     new, now = planned.job, planned.asked
     change.edit(job.path, lambda text: set_schedule(text, new.schedule))
+    drop_copies(change, job)
     change.note(f"Move {job.name}")
     if new.terms != job.terms:
         Runs(mind).begin(new, now)
@@ -152,6 +153,7 @@ def cancel(mind: Mind, change: Change, name: str) -> Job:
     if (job := find_job(mind, name)).do in BUILT_INS:
         raise UsageError(f"{job.name} is built in. `nightdesk cron pause {job.name}` stops it.")
     change.delete(job.path)
+    drop_copies(change, job)
     return job
 
 

@@ -23,7 +23,7 @@ from nightdesk.turn.switching import Request, switch_request
 _ORIGINS = {"message": Origin.OWNER, "job": Origin.ASSISTANT, "heartbeat": Origin.ASSISTANT, "system": Origin.OUTSIDE}
 _PREFIX = re.compile(r"/(private|cloud)\s+", re.I)
 # Only at the very start or end: pasted text must not be able to release itself.
-_TAG = re.compile(r"^#(private|public)\s+|\s+#(private|public)\s*$", re.I)
+_TAG = re.compile(r"^#(private|public)\s+|(?<!\s)\s+#(private|public)\s*$", re.I)
 
 
 @dataclass(frozen=True)
