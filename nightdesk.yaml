@@ -119,6 +119,16 @@ rhythm:
   ## How long the daemon keeps models loaded after a command.
   #unload_after_minutes: 10
 
+caldav:
+  ## Your CalDAV server, or one calendar on it. The password is in CALDAV_PASSWORD.
+  #url: ""
+  ## Your user name there.
+  #user: ""
+  ## The name of the calendar for new events, if you have several.
+  #calendar: ""
+  ## Whether a private event may be sent to that server.
+  #trusted: false
+
 channels:
   telegram:
     ## Your own user id there, which `channel add` fills in. While it is empty, nobody is let in.

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from nightdesk.errors import UsageError
 from nightdesk.language.courtesy import POLITE
-from nightdesk.privacy.labels import Labelled, derive
+from nightdesk.privacy.labels import Labelled, derive, with_labels
 from nightdesk.tools.tool import Context, Tool, Topic, text_spec
 
 _CALENDAR = r"(?:my|the|our) (?:calendar|diary|agenda|schedule)"
@@ -70,14 +72,22 @@ def _edit(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     from nightdesk.tools.calendar_editing import Editor
 
     desk = context.desk
-    editor = Editor(
-        desk.mind, desk.gate, lambda: desk.encoder, context.change, Answers(context.chosen), _topic(context)
-    )
+    answers, label = Answers(context.chosen), partial(_label, context)
+    editor = Editor(desk.mind, desk.gate, lambda: desk.encoder, context.change, answers, label, _topic(context))
     event, receipt = editor.edit(
         _text(arguments, "action").lower(), _text(arguments, "title"), _text(arguments, "when")
     )
     context.conversation.topic = Topic("event", event.uid)
     return context.did(derive(receipt.text, receipt, context.derived(""), origin=receipt.origin))
+
+
+def _label(context: Context, title: str) -> Labelled:
+    """Words from the owner's message carry nothing else that the model has read."""
+    words, said = (set(re.findall(r"\w+", text.casefold())) for text in (title, context.message.text))
+    if context.by_owner and words <= said:
+        return replace(context.message, text=title)
+    made = context.derived(title)
+    return with_labels(made, context.desk.classifier.label(title, made.origin))
 
 
 def _text(arguments: Mapping[str, Any], key: str) -> str:

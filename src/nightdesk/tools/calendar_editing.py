@@ -1,8 +1,9 @@
-"""Adds, moves and cancels events from the owner's loose words, and says what the file then holds."""
+"""Adds, moves and cancels events from the owner's loose words, and says what the calendar then holds."""
 
 import re
 import uuid
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
@@ -10,13 +11,14 @@ from nightdesk.agenda.calendars import revising
 from nightdesk.agenda.calendars.diary import Diary, own_source
 from nightdesk.agenda.calendars.events import Event
 from nightdesk.agenda.calendars.saving import check_editable, save
+from nightdesk.agenda.calendars.sources import OWN_CALENDAR, server_source
 from nightdesk.agenda.calendars.timing import as_a_time, moved_to, new_slot, split_move
 from nightdesk.agenda.period_days import DAY_FACTS
 from nightdesk.agenda.periods import Period, find_period
 from nightdesk.agenda.when.questions import Answers
 from nightdesk.embedding import LoadEncoder
 from nightdesk.errors import NightdeskError, UsageError
-from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.privacy.labels import Labelled, Origin, kept_private
 from nightdesk.store.markup import split_marks, tidy
 from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
@@ -40,11 +42,22 @@ _WHOLE_SERIES = re.compile(r"\b(?:all(?![ -]day)|every|series|for good|altogethe
 
 
 class Editor:
-    """Nothing is staged until the event and its time are settled."""
+    """Nothing is staged or sent until the event and its time are settled.
+
+    `label` judges a new event's title, and is called only where that would go to a server.
+    """
 
     def __init__(
-        self, mind: Mind, gate: "Gate", load_encoder: LoadEncoder, change: Change, answers: Answers, topic: str = ""
+        self,
+        mind: Mind,
+        gate: "Gate",
+        load_encoder: LoadEncoder,
+        change: Change,
+        answers: Answers,
+        label: Callable[[str], Labelled],
+        topic: str = "",
     ) -> None:
+        self._label, self._marked = label, False
         self._mind, self._gate, self._change, self._answers, self._topic = mind, gate, change, answers, topic
         self._now, self._load_encoder = mind.clock.now(), load_encoder
 
@@ -56,6 +69,7 @@ class Editor:
             raise UsageError("The action is one of add, move and cancel.")
         if max(len(title), len(when)) > LONGEST_REQUEST:
             raise UsageError(f"That is over {LONGEST_REQUEST} characters. Give the event's name and its time.")
+        self._marked = any(split_marks(text)[1] for text in (title, when))
         title, when = (" ".join(split_marks(tidy(text))[0].split()) for text in (title, when))
         return actions[action](title, when)
 
@@ -78,8 +92,37 @@ class Editor:
                 return other, about(f"It is in the calendar already: {other}.", [other])
         if slot.rule and not _occurs(event, slot.rule):
             raise UsageError("That would end before it begins. Give a later last day.")
-        save(self._change, source, lambda text: revising.added(text, event, slot.rule, self._now))
-        return self._receipt(event, lambda saved: f"Added to the calendar: {saved}{_repeating(slot.rule)}.")
+        kept_here = self._put(event, slot.rule)
+        return self._receipt(event, lambda saved: f"Added to the calendar: {saved}{_repeating(slot.rule)}.{kept_here}")
+
+    def _put(self, event: Event, rule: str) -> str:
+        """Saves a new event. Gives the reason, if that is not on the owner's server."""
+        reason = ""
+        if server := server_source(self._mind):
+            title = kept_private(self._label(event.title.text), self._marked)
+            if title.origin is Origin.OUTSIDE:
+                reason = f" Another program asked for it, so it is only in {OWN_CALENDAR}."
+            elif not self._mind.settings.caldav.trusted and self._gate.objection(title):
+                reason = (
+                    f" It is private, so it is only in {OWN_CALENDAR}, and was not sent to the calendar {server}. "
+                    "Set `caldav.trusted` to let such events go there."
+                )
+            else:
+                from nightdesk.agenda.calendars.server_saving import create
+
+                create(self._gate, server, replace(event, title=title), revising.added("", event, rule, self._now))
+                return ""
+        self._revise(event, lambda text: revising.added(text, event, rule, self._now))
+        return reason
+
+    def _revise(self, event: Event, revise: Callable[[str], str]) -> None:
+        assert event.source
+        if event.source.on_server:
+            from nightdesk.agenda.calendars.server_saving import change
+
+            change(self._gate, event, revise)
+        else:
+            save(self._change, event.source, revise)
 
     def _move(self, title: str, when: str) -> tuple[Event, Labelled]:
         which, new = split_move(title, self._now)
@@ -97,8 +140,7 @@ class Editor:
             raise UsageError("When should it be instead? Give the new day or hour, such as “Friday at 2pm”.")
         if (target.start, target.end) == (event.start, event.end):
             return event, about(f"It is at that time already: {event}.", [event])
-        assert event.source
-        save(self._change, event.source, lambda text: revising.moved(text, event, target, self._now))
+        self._revise(event, lambda text: revising.moved(text, event, target, self._now))
         others = " The rest of the series stays as it was." * bool(event.occurrence)
         return self._receipt(target, lambda saved: f"Moved {saved.name} to {saved.when} (it was {event.when}).{others}")
 
@@ -107,8 +149,7 @@ class Editor:
         event = self._find(words)
         period = find_period(words, self._now, "ahead")
         series = bool(event.occurrence and _WHOLE_SERIES.search(words) and not period)
-        assert event.source
-        save(self._change, event.source, lambda text: revising.cancelled(text, event, series, self._now))
+        self._revise(event, lambda text: revising.cancelled(text, event, series, self._now))
         if series:
             return event, about(f"Cancelled every {event.name}, the whole series.", [event])
         return event, about(f"Cancelled: {event}.{' The rest of the series stays.' * bool(event.occurrence)}", [event])
@@ -158,7 +199,9 @@ class Editor:
         parts = [worded(saved)]
         parts += [f"It clashes with {'; '.join(f'{each.name}, {each.hours}' for each in clashes)}."] * bool(clashes)
         parts += ["That is in the past."] * (saved.end < self._now)
-        parts += ["Its organiser has not been told."] * (saved.title.origin is Origin.OUTSIDE)
+        if saved.title.origin is Origin.OUTSIDE:
+            on_server = saved.source and saved.source.on_server
+            parts.append("Your server may tell the others in it." if on_server else "Its organiser has not been told.")
         return saved, about(" ".join(parts), [saved, *clashes])
 
 

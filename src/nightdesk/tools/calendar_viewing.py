@@ -133,6 +133,8 @@ def _period(diary: Diary, period: Period, free: bool, most: int) -> tuple[list[s
     busy = [event for event in inside if event.busy]
     known = ", as far as I can see" * bool(diary.problems)
     first = days.start.date()
+    if not busy and not diary.is_complete:
+        return [f"I cannot tell what is on for {period}.", *_by_day(events, first, most)], events
     if days.last_day != first:
         lines = _by_day(inside, first, most) if inside else []
         taken = {day for day in _days(days) for event in busy if event.start.date() <= day <= event.last_day}
@@ -140,7 +142,7 @@ def _period(diary: Diary, period: Period, free: bool, most: int) -> tuple[list[s
         if free and not busy:
             lines.insert(0, f"You are free from {period}{known}.")
         elif free:
-            lines += [f"Nothing is booked on {', '.join(clear)}{known}."] * (0 < len(clear) <= 31)
+            lines += [f"Nothing is booked on {', '.join(clear)}{known}."] * (diary.is_complete and 0 < len(clear) <= 31)
             lines.insert(0, f"You are busy for some of {period}:")
         else:
             lines.insert(0, f"From {period}:" if inside else f"Nothing is in the calendar from {period}{known}.")

@@ -12,7 +12,7 @@ from nightdesk.caller import caller_environment
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.tools.tool import Context, Tool, text_spec
 
-_OUR_KEYS = ("ANTHROPIC_", "TELEGRAM_BOT_TOKEN")
+_OUR_KEYS = ("ANTHROPIC_", "CALDAV_PASSWORD", "TELEGRAM_BOT_TOKEN")
 _BYTES_AT_EACH_END = 3000
 _GAP = b"\n[The middle is left out.]\n"
 

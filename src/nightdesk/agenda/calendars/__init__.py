@@ -1,4 +1,4 @@
-"""Events from iCalendar files and feeds, and from jobs."""
+"""Events from iCalendar files, feeds and a CalDAV server, and from jobs."""
 
 from nightdesk.agenda.calendars.sources import LARGEST_CALENDAR
 from nightdesk.agenda.calendars.upcoming import Happening, between, problems, refresh, stale

@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 
 class Diary:
-    """Stale feeds are fetched first. With a `change`, files in the mind are seen as it has staged them."""
+    """Stale feeds and the server are read first. With a `change`, files in the mind are seen as it has staged them."""
 
-    def __init__(self, mind: Mind, gate: "Gate", change: Change | None = None) -> None:
+    def __init__(self, mind: Mind, gate: "Gate", change: Change | None = None, ask_server: bool = True) -> None:
         self.mind, self.now = mind, mind.clock.now()
-        self._unread = refresh_feeds(mind, gate)
+        self._unread = refresh_feeds(mind, gate, ask_server)
         self.calendars: list[Calendar] = []
         sources = all_sources(mind)
         if change and not any(source.path == OWN_CALENDAR for source in sources):
@@ -34,6 +34,11 @@ class Diary:
             except NightdeskError as error:
                 if source.file.exists() or not (source.is_feed and self._unread):
                     self._unread.append(unreadable(source, error))
+
+    @property
+    def is_complete(self) -> bool:
+        """False if a whole calendar could not be read, so that no time can be called free."""
+        return not self._unread
 
     @property
     def problems(self) -> list[str]:
@@ -48,7 +53,7 @@ class Diary:
         """In order. One that is in two calendars comes once, from the one that can be edited."""
         wanted: Callable[[Block], bool] = lambda block: names is None or _name(block) in names  # noqa: E731
         found: dict[object, Event] = {}
-        for calendar in sorted(self.calendars, key=lambda each: not each.source.path):
+        for calendar in sorted(self.calendars, key=lambda each: not each.source.is_editable):
             for event in calendar.between(start, end, wanted):
                 found.setdefault((event.name, event.start, event.end), event)
         return in_order(list(found.values()))

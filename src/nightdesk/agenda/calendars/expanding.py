@@ -150,7 +150,7 @@ class Calendar:
     def _event(self, block: Block, found: Any) -> Event:
         all_day = not isinstance(found["DTSTART"].dt, datetime)
         start, end = self.local(found["DTSTART"].dt), self.local(found["DTEND"].dt)
-        is_ours = self.source.path and not block.line("ORGANIZER")
+        is_ours = self.source.is_editable and not block.line("ORGANIZER")
         is_an_anniversary = all_day and "YEARLY" in block.value("RRULE").upper()
         return Event(
             Labelled(title_of(block), True, Origin.OWNER if is_ours else Origin.OUTSIDE),

@@ -8,19 +8,18 @@ from nightdesk.errors import NightdeskError
 from nightdesk.store.writing import Change
 
 
-def check_editable(source: Source) -> str:
-    """Its path in the mind."""
-    if not source.path:
+def check_editable(source: Source) -> None:
+    if not source.is_editable:
         kind = "a feed" if source.is_feed else "a file outside the mind"
         raise NightdeskError(
             f"That event is in the calendar {source}, which is {kind} and read-only here, so nothing was changed. "
             "Change it in the program that keeps that calendar."
         )
-    return source.path
 
 
 def save(change: Change, source: Source, revise: Callable[[str], str]) -> None:
-    path = check_editable(source)
+    path = source.path
+    assert path
 
     def step(text: str) -> str:
         try:

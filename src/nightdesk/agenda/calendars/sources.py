@@ -1,4 +1,4 @@
-"""Where the calendars are, and their text. A feed is read from its last fetched copy."""
+"""Where the calendars are, and their text. A feed or a server is read from its last fetched copy."""
 
 import hashlib
 import os
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nightdesk.agenda.calendars import server_copy
 from nightdesk.errors import NightdeskError
 from nightdesk.privacy.labels import fixed
 from nightdesk.store.encoding import NotText, decode
@@ -24,7 +25,12 @@ class Source:
     name: str  # as the settings have it
     file: Path  # for a feed, our copy
     is_feed: bool = False
-    path: str | None = None  # within the mind, if it is there; only then can it be edited
+    path: str | None = None  # within the mind, if it is there
+    on_server: bool = False  # the CalDAV account, which is a feed that can be written to
+
+    @property
+    def is_editable(self) -> bool:
+        return bool(self.path) or self.on_server
 
     @property
     def key(self) -> str:
@@ -43,7 +49,14 @@ def all_sources(mind: Mind) -> list[Source]:
     for name in (*mind.settings.rhythm.calendars, *found):
         source = _source(mind, name)
         sources.setdefault(source.file, source)
-    return list(sources.values())
+    return [*filter(None, [server_source(mind)]), *sources.values()]
+
+
+def server_source(mind: Mind) -> Source | None:
+    if not (settings := mind.settings.caldav).url:
+        return None
+    name = f"{settings.url}?{settings.user}"  # another account has another copy
+    return Source(name, mind.index_dir / f"calendar-{_key(name)}.json", is_feed=True, on_server=True)
 
 
 def _source(mind: Mind, name: str) -> Source:
@@ -62,6 +75,8 @@ def fetch(source: Source, gate: "Gate") -> bytes:
 
 
 def read(source: Source) -> str:
+    if source.on_server:
+        return server_copy.as_one_text(source.file)
     if os.path.expandvars(source.name).startswith("$"):
         raise NightdeskError("that variable is not set.")
     if source.is_feed and not source.file.exists():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from typing import TYPE_CHECKING, Any
 
-from nightdesk.agenda.calendars import sources
+from nightdesk.agenda.calendars import server_copy, sources
 from nightdesk.agenda.calendars.blocks import outline
 from nightdesk.agenda.calendars.events import from_jobs
 from nightdesk.agenda.calendars.sources import Source, all_sources
@@ -57,10 +57,11 @@ def refresh(mind: Mind, gate: "Gate | None") -> None:
             _refresh(mind, source, gate)
 
 
-def refresh_feeds(mind: Mind, gate: "Gate") -> list[str]:
-    """Fetches those that are stale. Returns what is wrong with any that could not be fetched."""
-    for source in _stale(mind):
-        if source.is_feed:
+def refresh_feeds(mind: Mind, gate: "Gate", ask_server: bool) -> list[str]:
+    """Fetches those that are stale, and with `ask_server` the CalDAV account. Returns why any could not be fetched."""
+    are_stale = _stale(mind)
+    for source in all_sources(mind):
+        if ask_server if source.on_server else source.is_feed and source in are_stale:
             _refresh(mind, source, gate)
     cache = _cache(mind)
     return [text for each in all_sources(mind) if each.is_feed and (text := cache.get(each.key, {}).get("problem"))]
@@ -94,7 +95,10 @@ def _refresh(mind: Mind, source: Source, gate: "Gate | None") -> None:
     days = [datetime.combine(now.date() + timedelta(ahead), time(), now.tzinfo) for ahead in range(_DAYS_AHEAD + 1)]
     record: dict[str, Any] = {"at": now.timestamp(), "version": str(stamp(source.file)), "problem": None}
     try:
-        content = sources.fetch(source, gate) if gate and source.is_feed else None
+        if gate and source.on_server:
+            server_copy.bring_up_to_date(source.file, gate, sources.LARGEST_CALENDAR)
+            record["version"] = str(stamp(source.file))
+        content = sources.fetch(source, gate) if gate and source.is_feed and not source.on_server else None
         calendar = Calendar(
             sources.read(source) if content is None else sources.text_of(content), source, mind.clock.zone
         )

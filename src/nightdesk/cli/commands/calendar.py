@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import replace
 
 from nightdesk.cli.call import Call, Commands
 from nightdesk.errors import UsageError
@@ -52,14 +53,20 @@ def _show(call: Call, when: str) -> None:
 def _edit(call: Call, action: str, title: str) -> None:
     from nightdesk.agenda.when.questions import Answers
     from nightdesk.cli.commands.schedule import _asking
+    from nightdesk.privacy.labels import Labelled, Origin
     from nightdesk.tools.calendar_editing import Editor
 
     if not title:
         raise UsageError(f"Name the event to {action}, as in: nightdesk calendar add Dentist on Friday at 2pm")
+    desk = call.desk
+
+    def label(name: str) -> Labelled:
+        return replace(desk.classifier.label(title, Origin.OWNER), text=name)
+
     with call.mind.change(f"{action.title()} an event") as change:
         event, receipt = _asking(
             call,
-            lambda chosen: Editor(call.mind, call.desk.gate, lambda: call.desk.encoder, change, Answers(chosen)).edit(
+            lambda chosen: Editor(call.mind, desk.gate, lambda: desk.encoder, change, Answers(chosen), label).edit(
                 action, title, call.args.when
             ),
         )

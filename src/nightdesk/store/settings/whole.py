@@ -10,6 +10,7 @@ from nightdesk.store.encoding import NotText, decode
 from nightdesk.store.files import read_bytes
 from nightdesk.store.layout import FORMAT, SETTINGS
 from nightdesk.store.settings import setting
+from nightdesk.store.settings.caldav import CaldavSettings
 from nightdesk.store.settings.channels import ChannelSettings
 from nightdesk.store.settings.desktop import DesktopSettings
 from nightdesk.store.settings.documents import DocumentSettings
@@ -39,6 +40,7 @@ class Settings:
     recall: RecallSettings = field(default_factory=RecallSettings)
     documents: DocumentSettings = field(default_factory=DocumentSettings)
     rhythm: RhythmSettings = field(default_factory=RhythmSettings)
+    caldav: CaldavSettings = field(default_factory=CaldavSettings)
     channels: ChannelSettings = field(default_factory=ChannelSettings)
     groups: GroupSettings = field(default_factory=GroupSettings)
     sleep: SleepSettings = field(default_factory=SleepSettings)
