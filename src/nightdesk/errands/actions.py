@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from nightdesk.agenda import calendars
 from nightdesk.agenda.calendars.diary import Diary
 from nightdesk.agenda.periods import find_period
 from nightdesk.agenda.when.questions import Unclear
@@ -158,7 +159,9 @@ def _change_reminder_or_event(context: Context, action: str) -> Labelled:
         for tool, which in tries:
             with suppress(NothingFits):
                 return use(context, tool, action=action, **dict.fromkeys(which, "that"), when=said)
-    raise NothingFits(f"I found no reminder or event to {action} by those words, so nothing was changed.")
+    unread = [] if context.group else calendars.problems(context.desk.mind)
+    missing = f"I found no reminder or event to {action} by those words, so nothing was changed."
+    raise NothingFits(" ".join([missing, *unread]))
 
 
 def move(context: Context, _: Model | None) -> Labelled:

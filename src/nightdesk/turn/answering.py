@@ -52,7 +52,8 @@ def answer_by_model(context: Context, event: Event, intake: Intake, hooks: Hooks
         if not (context.doings.receipts and context.in_chat):
             raise
         # What was done before the failure is committed, so the owner must hear of it.
-        context.doings.notes.append(str(fit_for_a_group(error) if context.group else error) or "Stopped.")
+        told = fit_for_a_group(error) if context.group and isinstance(error, NightdeskError) else error
+        context.doings.notes.append(str(told) or "Stopped.")
         return Answer(derive("", message), "local" if not context.view.in_cloud else "cloud", "the model failed")
 
 
