@@ -59,6 +59,16 @@ def test_the_daemon_commits_edits_and_runs_jobs_and_stays_light(local, daemon, r
     assert not (home / ".nightdesk/daemon.sock").exists()
 
 
+def test_the_daemon_takes_keys_from_a_file(home, only, monkeypatch, tmp_path):
+    only()
+    monkeypatch.delenv("NIGHTDESK_NOW")
+    (tmp_path / "keys").write_text('# mine\nANTHROPIC_API_KEY="a$b"\n')
+    show = "import os, sys; from nightdesk.cli import main, remote_worker as worker"
+    show += "; worker.keep_worker = lambda *_: print(os.environ['ANTHROPIC_API_KEY']); main.main()"
+    command = [sys.executable, "-c", show, "daemon", "--variables", tmp_path / "keys"]
+    assert subprocess.run(command, capture_output=True, text=True).stdout.endswith("a$b\n")
+
+
 def test_a_daemon_whose_mind_is_moved_stops_and_makes_no_other(daemon, home):
     moved = home.rename(home.with_name("moved"))
     assert subprocess.run([*NIGHTDESK, "remember", "The shed is green", "--home", moved]).returncode == 0
@@ -187,7 +197,14 @@ def test_a_launchd_agent(run, home, owner, program, monkeypatch):
     calls = program("launchctl")
     run("service", "install")
     (agent,) = owner.glob("Library/LaunchAgents/*")
-    assert plistlib.loads(agent.read_bytes())["ProgramArguments"][-3:] == ["daemon", "--home", str(home)]
+    keys = str(owner / ".config/nightdesk/environment")
+    assert plistlib.loads(agent.read_bytes())["ProgramArguments"][-5:] == [
+        "daemon",
+        "--variables",
+        keys,
+        "--home",
+        str(home),
+    ]
     assert calls()[-1].startswith("bootstrap gui/")
     run("service", "uninstall")
     assert not agent.exists()

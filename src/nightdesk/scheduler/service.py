@@ -72,6 +72,8 @@ class Service:
         command = [sys.executable, "-P", "-m", "nightdesk", "daemon", "--home", str(self._mind.root)]
         environment = {name: os.environ[name] for name in _CARRIED if os.environ.get(name)}
         if self._launchd:
+            # launchd reads no file of variables, so the daemon does.
+            command[-2:-2] = ["--variables", str(Path.home() / ".config/nightdesk/environment")]
             agent = {"Label": self.name, "ProgramArguments": command, "EnvironmentVariables": environment}
             log = str(self._mind.state_dir / "daemon.log")
             return plistlib.dumps(agent | {"RunAtLoad": True, "KeepAlive": True, "StandardErrorPath": log})

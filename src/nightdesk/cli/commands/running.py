@@ -9,7 +9,10 @@ def register(commands: Commands) -> None:
     commands.add("digest", "Show the past week and the next", digest)
     commands.add("where", "Show where you left off, from the log and your recent work", where)
     commands.add("tick", "Run what is due, once, and exit", tick)
-    commands.add("daemon", "Keep running jobs and channels, committing hand edits and serving commands", daemon)
+    parser = commands.add(
+        "daemon", "Keep running jobs and channels, committing hand edits and serving commands", daemon
+    )
+    parser.add_argument("--variables", metavar="FILE", help="take keys from its NAME=VALUE lines, if it exists")
     parser = commands.add("service", "Have systemd or launchd keep the daemon running", service)
     parser.add_argument("action", choices=("install", "status", "uninstall"))
     parser = commands.add("event", "Report a system event from another program", event)
@@ -71,6 +74,10 @@ def daemon(call: Call) -> None:
 
     if call.opened or threading.current_thread() is not threading.main_thread():
         raise UsageError("An open chat already runs the jobs. For a daemon, run `nightdesk daemon` in a shell.")
+    if call.args.variables:
+        from dotenv import load_dotenv
+
+        load_dotenv(call.path(call.args.variables), interpolate=False)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt),
