@@ -1,5 +1,6 @@
 """What goes wrong on real machines. Each fault gets a clear message, and loses nothing."""
 
+import json
 import os
 import subprocess
 import sys
@@ -59,7 +60,13 @@ def test_a_clock_set_back_loses_and_repeats_nothing(run, home, local):
     assert "bees" in (home / "MEMORY.md").read_text() and "Porto" in (home / "MEMORY.md").read_text()
 
 
-@pytest.mark.parametrize("damage", [b"", b'{"at": ', b"\xff\x00\x17" * 50, b"[]"])
+def wrong_inside(file):
+    """Valid JSON with the same outermost type and keys."""
+    value = json.loads(file.read_text()) if file.suffix == ".json" else {"x": 1}
+    return json.dumps({key: [[]] for key in value} if isinstance(value, dict) else [{"x": 1}]).encode() + b"\n"
+
+
+@pytest.mark.parametrize("damage", [b"", b'{"at": ', b"\xff\x00\x17" * 50, b"[]", "wrong inside"])
 def test_damaged_state_and_index_files_are_made_again(run, home, local, damage):
     day = (
         ["ask", "I keep three hives of bees on the roof."],
@@ -72,7 +79,7 @@ def test_damaged_state_and_index_files_are_made_again(run, home, local, damage):
         run(*command)
     state = home / ".nightdesk"
     for file in [*state.glob("*.json*"), *state.glob("index/*.*")]:
-        file.write_bytes(damage)
+        file.write_bytes(wrong_inside(file) if damage == "wrong inside" else damage)
     for command in (["ask", "Where are my bees?"], *day[1:], ["dream"], ["inbox"], ["self"], ["outbound"], ["review"]):
         assert (result := run(*command, now="2026-03-02T16:00")).code == 0, (command, result.err)
     assert local.saw("on the roof") and "roof" in run("search", "bees").out

@@ -69,11 +69,13 @@ def test_the_daemon_takes_keys_from_a_file(home, only, monkeypatch, tmp_path):
     assert subprocess.run(command, capture_output=True, text=True).stdout.endswith("a$b\n")
 
 
-def test_a_daemon_whose_mind_is_moved_stops_and_makes_no_other(daemon, home):
+def test_a_daemon_whose_mind_is_moved_stops_and_makes_no_other(daemon, home, desk, eventually):
+    (home / "memory/kiln.md").write_text("- Cone 6\n")
+    eventually(lambda: desk.mind.git.show("HEAD", "memory/kiln.md"))
     moved = home.rename(home.with_name("moved"))
     assert subprocess.run([*NIGHTDESK, "remember", "The shed is green", "--home", moved]).returncode == 0
     assert "The shed is green" in (moved / "MEMORY.md").read_text()
-    assert daemon.wait(90) == 0 and not home.exists()
+    assert daemon.wait(90) == 1 and not home.exists()
 
 
 def test_commands_share_one_worker_which_exits_when_idle(daemon, local, home, configure, eventually):

@@ -57,7 +57,7 @@ class Call:
         from nightdesk.store.layout import FORGOTTEN
 
         self.opened = self.opened or Assistant(self.args.home)
-        if (self.opened.desk.mind.root / FORGOTTEN).exists():
+        if (self.opened.desk.mind.root / FORGOTTEN).exists() or self.opened.desk.mind.branches.others():
             from nightdesk.sync.returned_entries import erase_returned
 
             erase_returned(self.opened.desk)

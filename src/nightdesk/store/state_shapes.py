@@ -9,6 +9,7 @@ _BYTES, _WHOLE_NUMBER = accepted_by(b64decode), accepted_by(int)
 _PROGRESS = {"terms": str, "first_seen": seconds, "settled": seconds, "missing_since": seconds}
 _ATTEMPTS = {"attempts?": int, "retry_at?": seconds, "failing?": bool}
 _DELIVERY = {"key": str, "job": str, "due": moment, "delivered": moment, "late": bool, "reminder": bool, "read": bool}
+_SENDING = {"served?": [int], "failures?": int, "retry_at?": seconds}
 _CALL = {"id": str, "tokens?": float, "dollars?": float}
 _MAIL = {"key": str, "channel": str, "at": seconds}
 _RECEIVED = {
@@ -43,7 +44,8 @@ VALUES: dict[str, Shape] = {
     },
     "machine": {"name?": str, "host?": str, "root?": str, "inode?": int},
     "memory-size": {"size?": int, "told?": (str, None)},
-    "notifying": {"key?": str, "served?": [int], "failures?": int, "retry_at?": seconds},
+    # Earlier releases kept the attempts of one message only.
+    "notifying": ({str: _SENDING}, only(_SENDING | {"key?": str})),
     "own-changes": {str: seconds},
     "own-files": {str: str},
     "own-models": {str: str},

@@ -12,6 +12,7 @@ _MOST_COMMITS = 100  # of our own, that are looked through again at each start
 
 def erase_returned(desk: Desk) -> None:
     """Costs one short git command, and none in a mind that has forgotten nothing."""
+    _erase_forgotten_elsewhere(desk)
     mind, git = desk.mind, desk.mind.git
     refs = tombstones.forgotten(mind.read(tombstones.PATH))
     if not refs or git.unfinished():
@@ -28,6 +29,28 @@ def erase_returned(desk: Desk) -> None:
             return
         mind.state.write(tombstones.LAST_CLEAN, head)
     except (NightdeskError, OSError) as error:  # the command that was asked for may well work
+        warn(f"Could not see to it that what was forgotten stays away. {error}")
+
+
+def _erase_forgotten_elsewhere(desk: Desk) -> None:
+    """A forget holds on each branch that is checked out later, unless it has been undone there."""
+    mind, git, refs = desk.mind, desk.mind.git, set[str]()
+    if not (others := mind.branches.others()) or git.unfinished() or not git.branch():
+        return
+    for tip in others.values():
+        refs |= tombstones.forgotten((git.show(tip, tombstones.PATH) or b"").decode(errors="replace"))
+    if not (refs := refs - tombstones.forgotten(mind.read(tombstones.PATH))):
+        return
+    from nightdesk.forget.erase import erase
+    from nightdesk.forget.plan import find_refs
+
+    ever = git.call("log", "--format=", "--patch", "--text", "HEAD", "--", tombstones.PATH).stdout
+    refs -= tombstones.forgotten(ever.decode(errors="replace").replace("\n+", "\n"))
+    try:
+        if refs and (plan := find_refs(mind, refs)).files:
+            erase(desk, plan)
+            warn(f"What you forgot on another branch was erased here too, from {', '.join(plan.files)}.")
+    except (NightdeskError, OSError) as error:
         warn(f"Could not see to it that what was forgotten stays away. {error}")
 
 

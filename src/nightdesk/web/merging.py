@@ -1,6 +1,6 @@
 """Two edits of one text, made at the same time, put together so that neither is lost."""
 
-from difflib import SequenceMatcher
+from nightdesk.store.line_edits import spans
 
 
 def merge(base: str, on_disk: str, typed: str) -> tuple[str, bool]:
@@ -22,8 +22,8 @@ def merge(base: str, on_disk: str, typed: str) -> tuple[str, bool]:
 def _edits(old: list[str], new: list[str]) -> tuple[set[int], dict[int, list[str]]]:
     """The old lines that went, and the new ones by the old line that they stand before."""
     gone, added = set[int](), {}
-    for action, start, stop, new_start, new_stop in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        if action != "equal":
+    for same, start, stop, new_start, new_stop in spans(old, new):
+        if not same:
             gone.update(range(start, stop))
             added[stop] = new[new_start:new_stop]
     return gone, added
