@@ -13,7 +13,7 @@ from nightdesk.language.words import bare_words, has_any, is_negated
 
 HEAD_PATH = Path(__file__).with_name("choice.npz")
 OTHER_LANGUAGES_HEAD = "errands"
-TAKE_AWAY = ("cancel", "move", "pause", "list_remove", "list_done")
+TAKE_AWAY = ("cancel", "move", "pause", "list_remove", "list_done")  # these errands lose something
 _NAMED, _NAMED_FIRST = 4, 8  # what a word for an errand adds to its log odds, inside a message and at its start
 _WORDING_SLOTS = 16384
 _END_CHARACTERS = 120

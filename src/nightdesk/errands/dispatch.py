@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from nightdesk.errands import actions, lookups
+from nightdesk.errands.choice import TAKE_AWAY
 from nightdesk.errands.lookups import NO_GUESSING, Briefing, Lookup
 from nightdesk.errors import UsageError
 from nightdesk.models.protocol import Model
@@ -16,8 +17,7 @@ from nightdesk.tools.tool import Context, NotApproved, NothingFits
 _SURE, _WORTH_TRYING = 0.6, 0.15
 # A message that names an existing reminder, event or item is this many times likelier to be about it.
 _NAMES_ONE = 5
-# The head reads "Sam might cancel" and "don't cancel" as it reads "cancel", and these errands lose something.
-_TAKE_AWAY = ("cancel", "move", "pause", "list_remove", "list_done")
+# The head reads "Sam might cancel" and "don't cancel" as it reads "cancel".
 _NO_ORDER = re.compile(
     r"\b(?:might|maybe|perhaps|whether|what if|in case|should (?:i|we)|thinking (?:of|about)"
     r"|(?:don['’]?t|do not|didn['’]?t|not|never)(?: \w+)?(?: to)? (?:cancel|delet|remov|mov|paus|tick|scrap|drop|chang)\w*)\b",
@@ -96,7 +96,7 @@ def run_errand(context: Context, model: Model | None, likely: Mapping[str, float
     worth_trying = sorted((errand for errand in chances if chances[errand] >= _WORTH_TRYING), key=lambda e: -chances[e])
     changes = [errand for errand in worth_trying if errand.changes]
     if _NO_ORDER.search(context.message.text):
-        changes = [errand for errand in changes if errand not in map(ERRANDS.get, _TAKE_AWAY)]
+        changes = [errand for errand in changes if errand not in map(ERRANDS.get, TAKE_AWAY)]
     if asks_for_a_change(likely) >= _SURE:
         return try_errands(context, model, changes)
     if likely.get("unable", 0) >= _SURE:
