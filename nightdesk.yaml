@@ -139,6 +139,13 @@ channels:
     #trusted: false
     ## The Bot API's server. The token is in TELEGRAM_BOT_TOKEN.
     #api: "https://api.telegram.org"
+  matrix:
+    ## Your own user id there, which `channel add` fills in. While it is empty, nobody is let in.
+    #owner: ""
+    ## The ids of the groups in which it answers when it is addressed.
+    #groups: []
+    ## The server of the assistant's own account, which `channel add matrix` fills in.
+    #homeserver: ""
 
 groups:
   ## The most reminders that one group may have waiting.

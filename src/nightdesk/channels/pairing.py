@@ -1,12 +1,13 @@
 """Finds out who the owner is on a channel: whoever sends the code that only their terminal has shown."""
 
 import secrets
+import shutil
 import time
 from contextlib import closing, suppress
 
 from nightdesk.channels.mail import Mail, key_of
 from nightdesk.channels.protocol import Channel, Dialogue, Inbound, Outbound, Unreachable, module_of
-from nightdesk.channels.tokens import token_file
+from nightdesk.channels.tokens import keys_folder, token_file
 from nightdesk.errors import NightdeskError
 from nightdesk.privacy.gate.chats import clear_for_chat
 from nightdesk.privacy.gate.ledger import Ledger
@@ -49,6 +50,7 @@ def unpair(mind: Mind, name: str) -> None:
             if mind.settings.channels.sections[name].groups:
                 change.edit(SETTINGS, lambda text: with_setting(text, f"channels.{name}.groups", []))
     token_file(mind, name).unlink(missing_ok=True)
+    shutil.rmtree(keys_folder(mind, name), ignore_errors=True)
     Mail(mind).keep_only(mind.settings.channels.paired)
 
 

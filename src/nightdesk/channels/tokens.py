@@ -31,5 +31,10 @@ def token_file(mind: Mind, channel: str) -> Path:
     return mind.state_dir / "tokens" / channel
 
 
+def keys_folder(mind: Mind, channel: str) -> Path:
+    """For what a channel keeps that is as secret as its token."""
+    return token_file(mind, channel).with_suffix(".keys")
+
+
 def _in_environment(mind: Mind, channel: str) -> str:
     return os.environ.get(mind.settings.channels.sections[channel].TOKEN, "")

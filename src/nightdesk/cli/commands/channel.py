@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def register(commands: Commands) -> None:
     parser = commands.add("channel", "Pair a phone's messenger, show its health, or remove it", channel)
     parser.add_argument("action", nargs="?", choices=("list", "add", "remove"), default="list")
-    parser.add_argument("name", metavar="NAME", nargs="?", help="the channel, such as telegram")
+    parser.add_argument("name", metavar="NAME", nargs="?", help="telegram or matrix")
 
 
 def channel(call: Call) -> None:

@@ -7,6 +7,8 @@ from typing import ClassVar
 
 from nightdesk.store.settings import setting
 
+MATRIX_USER = r"@[^\s:]+:[\w.:\[\]-]+"
+
 
 @dataclass(frozen=True)
 class Admission:
@@ -35,8 +37,22 @@ class TelegramSettings(Admission):
 
 
 @dataclass(frozen=True)
+class MatrixSettings(Admission):
+    TOKEN = ""  # none, since a token is of no use without the keys that were made with it
+
+    homeserver: str = setting("", "The server of the assistant's own account, which `channel add matrix` fills in.")
+
+    def __post_init__(self) -> None:
+        if self.owner and not re.fullmatch(MATRIX_USER, self.owner):
+            raise ValueError('`owner` is your whole Matrix id, in quotes, such as "@ada:example.org".')
+        if not all(re.fullmatch(r"!\S+", group) for group in self.groups):
+            raise ValueError('`groups` lists ids of rooms, in quotes, such as ["!abc:example.org"]. !allow adds one.')
+
+
+@dataclass(frozen=True)
 class ChannelSettings:
     telegram: TelegramSettings = field(default_factory=TelegramSettings)
+    matrix: MatrixSettings = field(default_factory=MatrixSettings)
 
     @property
     def sections(self) -> dict[str, Admission]:
