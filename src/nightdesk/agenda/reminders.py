@@ -49,12 +49,15 @@ class Planned:
 
 def plan_reminder(mind: Mind, change: Change, request: Labelled, chosen: Sequence[int] = ()) -> Planned:
     """Reads "remind me ..." and writes nothing. Raises Unclear with a question."""
-    return plan_reading(mind, change, read_request(request.text, mind.clock.now(), chosen), request)
-
-
-def plan_reading(mind: Mind, change: Change, reading: ReminderRequest, request: Labelled) -> Planned:
-    """A reminder for a task and a time that are already read. `request` gives it its label."""
     now = mind.clock.now()
+    return plan_reading(mind, change, read_request(request.text, now, chosen), request, now)
+
+
+def plan_reading(
+    mind: Mind, change: Change, reading: ReminderRequest, request: Labelled, read_at: datetime | None = None
+) -> Planned:
+    """A reminder for a task and a time that are already read. `request` gives it its label."""
+    now = read_at or mind.clock.now()  # "in 1 second" may have passed since
     if not reading.task:
         raise Unclear("What should I remind you of? Say it with the time: “tomorrow at 9 to call the bank”.")
     # Something set for later today needs no second warning.
