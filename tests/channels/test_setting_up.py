@@ -122,7 +122,7 @@ def test_a_real_daemon_answers_once_across_a_kill_and_tells_its_health(telegram,
         thinking.clear()
         daemon = start()
         eventually(thinking.is_set)
-        run("remind", "in 1 second to oil the gate")
+        run("remind", "in 3 seconds to oil the gate")
         eventually(telegram.texts)  # though the turn is still under way
         released.set()
         eventually(lambda: len(telegram.texts()) == 2 and not channel_health(desk.mind)[0].unsent)

@@ -14,7 +14,7 @@ from nightdesk.errors import NightdeskError, explain
 from nightdesk.notices import warn
 from nightdesk.store.mind import Mind
 
-GLANCE_SECONDS = 0.25
+_PAUSE_SECONDS = 0.1
 _NOTE_EVERY_SECONDS = 60
 _TYPING_SECONDS = 4
 
@@ -35,22 +35,31 @@ class Line:
         self._noted_at = -float(_NOTE_EVERY_SECONDS)
         self._typed_at: dict[str, float] = {}
         note_health(mind, name, heard=0, receiving="")
-        steps = [self._receive, *map(self._while_mail_waits, (self._send, self._fetch, self._show_typing))]
-        for step in steps:
+        self._news = {step: threading.Event() for step in (self._receive, self._send, self._fetch, self._show_typing)}
+        for step in self._news:
             threading.Thread(target=self._repeat, args=(step,), daemon=True).start()
+
+    def wake(self) -> None:
+        """The mail has changed."""
+        for news in self._news.values():
+            news.set()
 
     def close(self) -> None:
         """Waits for a send, which would otherwise be made again. A poll is left to run out."""
         self._closed.set()
+        self.wake()
         with self._sending:
             self._channel.close()
 
-    def _repeat(self, step: Callable[[], None]) -> None:
+    def _repeat(self, step: Callable[[], bool]) -> None:
+        """`step` says whether it has more to do. If not, it rests until it is woken."""
         failures, pause = 0, 0.0
         while not self._closed.wait(pause):
             try:
-                step()
-                failures, pause = 0, GLANCE_SECONDS
+                self._news[step].clear()
+                if not step() and not self._closed.is_set():
+                    self._news[step].wait()
+                failures, pause = 0, _PAUSE_SECONDS
             except Exception as error:  # a dead thread would be a silent channel
                 if self._closed.is_set():
                     return
@@ -65,22 +74,12 @@ class Line:
                     part = "receiving" if step == self._receive else "sending"
                     note_health(self._mind, self._name, **{part: cause_of(error)})
 
-    def _while_mail_waits(self, step: Callable[[], bool]) -> Callable[[], None]:
-        """`step` says whether it has more to do. If not, it rests until the mail changes."""
-        idle_at: object = None
-
-        def glance() -> None:
-            nonlocal idle_at
-            if (version := self._mail.version()) != idle_at:
-                idle_at = None if step() else version
-
-        return glance
-
-    def _receive(self) -> None:
+    def _receive(self) -> bool:
         receive(self._mind, self._name, self._channel)
         if time.monotonic() - self._noted_at >= _NOTE_EVERY_SECONDS and not self._closed.is_set():
             note_health(self._mind, self._name, heard=self._mind.clock.now().timestamp(), receiving="")
             self._noted_at = time.monotonic()
+        return True
 
     def _send(self) -> bool:
         with self._sending:

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from nightdesk.agenda.channel_health import note_health
 from nightdesk.agenda.inbox import Inbox
-from nightdesk.channels.line import GLANCE_SECONDS, Line, cause_of
+from nightdesk.channels.line import Line, cause_of
 from nightdesk.channels.mail import Mail
 from nightdesk.channels.notices import has_notices
 from nightdesk.channels.protocol import module_of
@@ -19,6 +19,7 @@ from nightdesk.channels.tokens import token_of
 from nightdesk.errors import NightdeskError
 from nightdesk.store.mind import Mind
 
+_GLANCE_SECONDS = 0.5
 _SETTINGS_SECONDS = 2
 _REOPEN_SECONDS = 30
 
@@ -85,8 +86,8 @@ class _Keeper:
                 with suppress(NightdeskError, OSError):  # the scheduler tells of a typo in the settings
                     self._follow_settings()
             with suppress(NightdeskError, OSError):
-                self._start_workers()
-            pause = GLANCE_SECONDS if self._lines else _SETTINGS_SECONDS
+                self._hand_out_work()
+            pause = _GLANCE_SECONDS if self._lines else _SETTINGS_SECONDS
         for line in self._lines.values():
             line.close()
         self._answers.stop()
@@ -110,13 +111,15 @@ class _Keeper:
                 except Exception as error:
                     note_health(mind, name, receiving=cause_of(error))
 
-    def _start_workers(self) -> None:
+    def _hand_out_work(self) -> None:
         free = self._answers.is_free(), self._notices.is_free()
         # With the minute, for the brief and for what quiet hours held back.
         present = (free, self._mail.version(), self._inbox.version(), self._mind.clock.now().minute, len(self._lines))
         if not self._lines or present == self._idle_at:
             return
         self._idle_at = None
+        for line in self._lines.values():
+            line.wake()
         if free[0] and any(each.fetched for each in self._mail.received()):
             self._answers.start()
         elif free[1] and any(has_notices(self._mind, name) for name in self._lines):
