@@ -1,7 +1,7 @@
 """The encoder of a mind that lists other languages. English text is read exactly as in any other mind."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +31,7 @@ class BilingualEncoder(Encoder):
         self.name, self.codes = " ".join([english.name, *codes]), codes
         self._english, self._language_of = english, language_of
         self._tokenizer = english._tokenizer
-        self.tokens = self._tokens
+        self.tokens = lru_cache(32)(self._tokens)
 
     def _tokens(self, text: str) -> tuple[Vector, list[tuple[int, int]]]:
         if not (model := self._multilingual_for(text)):

@@ -36,4 +36,4 @@ class Head:
     def _outputs(self, features: NDArray[Any]) -> NDArray[Any]:
         for n, (weights, biases) in enumerate(self.layers):
             features = (np.maximum(features, 0) if n else features) @ weights + biases
-        return np.clip(features, -30, 30)
+        return np.asarray(np.clip(features, -30, 30))
