@@ -26,12 +26,12 @@ def set_up(mind: Mind, dialogue: Dialogue, code: str) -> None:
         raise NightdeskError("That is no Matrix id. Your app shows yours in its settings, as @name:server.")
     with in_words():
         account, server = _signed_in(mind) or _sign_in(mind, dialogue, owner)
-        if account.owner != owner or not account.room:
-            account = accounts.update(
-                mind, account.device, owner=owner, room=_make_room(server, account, owner), verified=[]
-            )
-        if owner not in members(server, account.room):
+        if is_invited := account.owner != owner:
+            room = _make_room(server, account, owner)
+            account = accounts.update(mind, account.device, owner=owner, room=room, verified=[])
+        elif is_invited := owner not in members(server, account.room):
             server.post("rooms", account.room, "invite", body={"user_id": owner})
+        if is_invited:
             dialogue.say(f"In your Matrix app, accept the invitation from {account.user}.")
         if code:
             accounts.update(mind, account.device, code=code, verified=[])
