@@ -122,3 +122,28 @@ def test_one_thing_is_one_name_in_its_usual_spelling(write, run):
     names = {entity["name"]: entity["mentions"] for entity in run("graph", "--json").json["entities"]}
     assert (names["Ana Silva"], names["Heron"]) == (2, 3) and "Ana" not in names
     assert "Both names mean Ana Silva" in run("graph", "Ana", "Ana Silva").err
+
+
+def test_a_capital_alone_makes_no_name(write, run):
+    said = [
+        "Wendeline wants the trailer back",
+        "dropped it off, wendeline was out",
+        "HUGE relief, the roof held in Ludlow",
+        "show the oven in Celsius",
+        "npm ERR! missing script",
+        "Turnips are in season",
+    ]
+    write("memory/2026-02-01.md", [f"09:0{n} you: {line}" for n, line in enumerate(said)])
+    listed = {each["name"]: (each["kind"], each["mentions"]) for each in run("graph", "--json").json["entities"]}
+    assert listed == {"me": ("person", 0), "Wendeline": ("person", 2), "Ludlow": ("place", 1)}
+    assert "me related_to Wendeline  memory/2026-02-01.md:1" in run("graph", "Wendeline").out
+
+
+def test_a_name_is_found_in_lower_case_and_in_a_line_that_is_out_of_date(write, run):
+    write("memory/2026-02-01.md", ["09:00 you: My boss is Osric <!-- id:2026-02-01#a -->", "09:01 you: rang tilda"])
+    write(
+        "memory/archive/2026/02/facts.md",
+        ["My boss is Osric <!-- from:2026-02-01#a until:2026-02-10 why:superseded -->"],
+    )
+    assert run("graph", "--json").json["entities"] == []
+    assert [run("graph", name, "--json").json["mentions"] for name in ("Osric", "Tilda")] == [1, 1]

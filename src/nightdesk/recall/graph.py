@@ -3,23 +3,29 @@
 import difflib
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise, product
+from itertools import combinations, islice, pairwise, product
 from pathlib import Path
+from typing import Any
 
 import networkx as nx
 import numpy as np
 
+from nightdesk.embedding.encoder import Encoder
 from nightdesk.errors import UsageError
 from nightdesk.recall import rows
-from nightdesk.recall.entities import key_of
+from nightdesk.recall.entities import ME, key_of
 from nightdesk.recall.index import Index
+from nightdesk.recall.known_names import UNKNOWN, KnownNames
 from nightdesk.recall.table import Marks, Positions
+from nightdesk.store.records import Entry
 
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _ASSOCIATIONS = "SELECT entry, id FROM links JOIN entries USING (ref) WHERE kind = 'related'"
 _MOST_ASSOCIATED = 3
+_Edge = tuple[str, str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -33,67 +39,69 @@ class Link:
 
 
 class Graph:
-    def __init__(self, index: Index, today: date) -> None:
+    """It holds every word that might be a name, and shows only those that `KnownNames` takes for one."""
+
+    def __init__(self, index: Index, today: date, encoder: Encoder | None) -> None:
         table, self._graph = index.table, nx.MultiDiGraph()
-        # The assistant's replies are no evidence, nor is a line whose fact has been replaced.
+        # The assistant's replies are no evidence. Nor is a line whose fact has been replaced, though `find` reads it.
         shown = table.visible(today) & (table.flags & rows.SECONDHAND == 0)
-        shown[_outdated(index, shown, today)] = False
-        at = np.flatnonzero(shown)
-        self._places = dict(zip(table.ids[at].tolist(), table.places(at), strict=True))
+        outdated = set(table.ids[_outdated(index, shown, today)].tolist())
+        read = table.entries(np.flatnonzero(shown))
+        self._entries = {int(table.ids[at]): entry for at, entry in read.items() if not rows.is_document(entry)}
+        self._current = self._entries.keys() - outdated
+        self._names = KnownNames(self._entries, encoder)
         self._full_names: dict[str, str] = {}
-        named = self._add_entities(index)
+        named, explained = self._add_entities(index), set[tuple[int, str]]()
         for entry, source, relation, target, phrase in index.database.execute("SELECT * FROM relations ORDER BY entry"):
             self._add_link(entry, self._full(source), relation, self._full(target), phrase)
+            explained.update((entry, self._full(end)) for end in (source, target) if phrase)
         for one, other in index.database.execute(_ASSOCIATIONS):
             for source, target in product(
                 named.get(one, [])[:_MOST_ASSOCIATED], named.get(other, [])[:_MOST_ASSOCIATED]
             ):
-                if source != target and not (
-                    self._graph.has_edge(source, target) or self._graph.has_edge(target, source)
-                ):
+                if not self._are_linked(source, target):
                     self._add_link(one, source, "related_to", target, "associated")
+        # A name whose line spells out no relation still belongs with the owner, and with the names beside it.
+        for entry, keys in named.items():
+            for key in (key for key in keys if (entry, key) not in explained):
+                self._add_link(entry, ME.key, "related_to", key, "")
+                for other in keys[:_MOST_ASSOCIATED]:
+                    if not self._are_linked(key, other):
+                        self._add_link(entry, key, "related_to", other, "")
 
     def _add_entities(self, index: Index) -> dict[int, list[str]]:
         named: dict[int, list[str]] = {}
-        kinds: dict[str, Counter[str]] = {}
-        mentions = [row for row in index.database.execute("SELECT * FROM mentions") if row[0] in self._places]
-        spellings: dict[str, Counter[str]] = {}
+        mentions = [row for row in index.database.execute("SELECT * FROM mentions") if row[0] in self._current]
         self._full_names = _full_names({(key, kind) for _, key, _, kind in mentions})
         for entry, given, name, kind in mentions:
             named.setdefault(entry, []).append(key := self._full(given))
-            kinds.setdefault(key, Counter())[kind] += 1
-            if key == given:
-                spellings.setdefault(key, Counter())[_NOT_XML.sub("", name)] += 1
-        for key, votes in kinds.items():
-            kind = next((kind for kind, _ in votes.most_common() if kind), "unknown")
-            self._graph.add_node(key, name=spellings[key].most_common(1)[0][0], kind=kind, mentions=votes.total())
+            self._names.add(key, entry, name, kind)
+        self._names.add_openings(sorted(self._current), named, self._full_names)
+        self._graph.add_nodes_from([ME.key, *self._names.candidates])
         return named
 
     def _full(self, key: str) -> str:
         return self._full_names.get(key, key)
 
+    def _are_linked(self, one: str, other: str) -> bool:
+        return bool(self._graph.has_edge(one, other) or self._graph.has_edge(other, one))
+
     def _add_link(self, entry: int, source: str, relation: str, target: str, phrase: str) -> None:
-        if entry in self._places and source != target and source in self._graph and target in self._graph:
-            key = f"{relation} {phrase}".strip()
+        if entry in self._current and source != target and source in self._graph and target in self._graph:
+            key, place = f"{relation} {phrase}".strip(), _NOT_XML.sub("", self._entries[entry].place)
             count = self._graph.get_edge_data(source, target, key, {"count": 0})["count"] + 1
-            self._graph.add_edge(
-                source,
-                target,
-                key,
-                type=relation,
-                phrase=phrase,
-                count=count,
-                place=_NOT_XML.sub("", self._places[entry]),
-            )
+            self._graph.add_edge(source, target, key, type=relation, phrase=phrase, count=count, place=place)
 
     def find(self, name: str) -> str:
-        """The entity's key, from its name or one word of it."""
-        if (key := key_of(name)) in self._graph:
+        """The entity's key, from its name or one word of it. Whatever an entry names is found, even in lower case."""
+        if (key := self._full(key_of(name))) in self._graph and self._names.is_name(key):
             return key
-        partial = sorted(known for known in self._graph if key in known.split())
+        partial = sorted(known for known in self._graph if key in known.split() and self._names.is_name(known))
         if len(partial) == 1:
             return str(partial[0])
-        close = partial[:5] or difflib.get_close_matches(key, self._graph, 3)
+        if not partial and self._names.uses(key):
+            return key
+        close = partial[:5] or [*filter(self._names.is_name, difflib.get_close_matches(key, self._graph, 6))][:3]
         advice = (
             f"Did you mean {' or '.join(self._name(k) for k in close)}?"
             if close
@@ -102,36 +110,61 @@ class Graph:
         raise UsageError(f"Your notes name no {name!r}. {advice}")
 
     def _name(self, key: str) -> str:
-        return str(self._graph.nodes[key]["name"])
+        return ME.name if key == ME.key else _NOT_XML.sub("", self._names.spelling(key))
 
     def entity(self, key: str) -> dict[str, object]:
-        return dict(self._graph.nodes[key])
+        kind = self._names.kind(key) if self._names.is_name(key) else UNKNOWN
+        return {"name": self._name(key), "kind": kind, "mentions": len(self._names.uses(key))}
+
+    def entries(self, key: str) -> list[Entry]:
+        """Those that name it: facts and notes, then the log, newest first."""
+        found = sorted((self._entries[number] for number in self._names.uses(key)), key=lambda e: (e.path, e.line))
+        return [e for e in found if not e.speaker] + [e for e in reversed(found) if e.speaker]
 
     def most_mentioned(self, count: int) -> list[str]:
-        return sorted(self._graph, key=lambda key: (-self._graph.nodes[key]["mentions"], key))[:count]
+        """Of names that are mentioned equally often, people come first."""
+        written = {key: len(each.inside) + len(each.opening) for key, each in self._names.candidates.items()}
+        likely = sorted(written.keys() - {ME.key}, key=lambda key: (-written[key], key))
+        keys = list(islice(filter(self._names.is_name, likely), 2 * count))
+        keys.sort(key=lambda key: (-len(self._names.uses(key)), self._names.kind(key) != ME.kind, key))
+        has_owner = any(self._are_linked(ME.key, key) for key in keys)
+        return [*[ME.key] * has_owner, *keys][:count]
 
-    def _links(self, one: str, other: str) -> list[Link]:
-        links = [
-            Link(self._name(source), data["type"], self._name(target), data["phrase"], data["count"], data["place"])
+    def _edges(self, one: str, other: str) -> list[_Edge]:
+        edges = [
+            (source, target, data)
             for source, target in ((one, other), (other, one))
             for data in self._graph.get_edge_data(source, target, default={}).values()
         ]
-        return [link for link in links if link.phrase] or links
+        return [edge for edge in edges if edge[2]["phrase"]] or edges[:1]
 
-    def neighbours(self, key: str) -> list[Link]:
-        links = [link for other in sorted(set(nx.all_neighbors(self._graph, key))) for link in self._links(key, other)]
-        return sorted(links, key=lambda link: (not link.phrase, -link.count))
+    def _link(self, edge: _Edge) -> Link:
+        source, target, data = edge
+        return Link(self._name(source), data["type"], self._name(target), data["phrase"], data["count"], data["place"])
+
+    def neighbours(self, key: str) -> Iterator[Link]:
+        """The strongest first."""
+        others = sorted(set(nx.all_neighbors(self._graph, key))) if key in self._graph else []
+        edges = [(other, edge) for other in others for edge in self._edges(key, other)]
+        edges.sort(key=lambda pair: (not pair[1][2]["phrase"], -pair[1][2]["count"]))
+        return (self._link(edge) for other, edge in edges if self._names.is_name(other))
+
+    def linked_pairs(self, keys: Iterable[str]) -> list[tuple[str, str]]:
+        return [(one, other) for one, other in combinations(sorted(keys), 2) if self._are_linked(one, other)]
 
     def path(self, start: str, end: str) -> list[Link]:
         """The shortest chain, whichever way each link points. Empty if there is none."""
+        names = nx.subgraph_view(self._graph, filter_node=lambda key: key in (start, end) or self._names.is_name(key))
         try:
-            keys = nx.shortest_path(self._graph.to_undirected(as_view=True), start, end)
-        except nx.NetworkXNoPath:
+            keys = nx.shortest_path(names.to_undirected(as_view=True), start, end)
+        except (nx.NetworkXNoPath, nx.NodeNotFound):
             return []
-        return [self._links(one, other)[0] for one, other in pairwise(keys)]
+        return [self._link(self._edges(one, other)[0]) for one, other in pairwise(keys)]
 
     def export(self, file: Path) -> None:
-        nx.write_graphml(nx.relabel_nodes(self._graph, lambda key: _NOT_XML.sub("", key)), file)
+        names = self._graph.subgraph(self.most_mentioned(len(self._graph))).copy()
+        nx.set_node_attributes(names, {key: self.entity(key) for key in names})
+        nx.write_graphml(nx.relabel_nodes(names, lambda key: _NOT_XML.sub("", key)), file)
 
 
 def _full_names(mentioned: set[tuple[str, str]]) -> dict[str, str]:

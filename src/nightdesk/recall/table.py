@@ -193,9 +193,5 @@ class Table:
         known |= {path: filters.admits_path(os.fsdecode(path)) for path in self._paths if path not in known}
         return np.array([known[path] for path in self._paths], bool)
 
-    def places(self, positions: Positions) -> list[str]:
-        lines = self.rows["line"][positions].tolist()
-        return [f"{os.fsdecode(path)}:{line}" for path, line in zip(self.file_of(positions), lines, strict=True)]
-
     def file_of(self, positions: Positions) -> list[bytes]:
         return [self._paths[file] for file in np.searchsorted(self._file_ends, positions, "right").tolist()]

@@ -174,12 +174,14 @@ def _link(link: Link) -> str:
 
 
 def graph(call: Call) -> None:
+    from itertools import islice
+
     from nightdesk.recall.graph import Graph
 
     args = call.args
     if args.export and args.export.exists():
         raise UsageError(f"{args.export} exists already. Name a new file, or delete that one.")
-    known = call.desk.recall.using(lambda index: Graph(index, call.mind.clock.now().date()))
+    known = call.desk.recall.using(lambda index: Graph(index, call.mind.clock.now().date(), call.desk.encoder))
     if args.export:
         known.export(args.export)
         call.emit({"path": args.export}, f"Wrote {args.export}. It holds names from your private notes too.")
@@ -193,7 +195,7 @@ def graph(call: Call) -> None:
         )
     elif args.name:
         entity = known.entity(key := known.find(args.name))
-        links = known.neighbours(key)[: args.k]
+        links = list(islice(known.neighbours(key), args.k))
         title = "{name} ({kind}), named in {mentions} of your entries".format(**entity)
         call.emit({**entity, "neighbours": [asdict(link) for link in links]}, "\n".join([title, *map(_link, links)]))
     else:
