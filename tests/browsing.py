@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 
 def go(page, view):
+    if page.viewport_size["width"] < 700 and view not in ("Chat", "Today", "Memory", "Changes"):
+        press(page, "More")
     page.get_by_role("navigation", name="Views").get_by_role("link", name=view).click()
     expect(page.get_by_role("heading", level=1)).to_have_text(view)
 

@@ -102,7 +102,7 @@ def test_what_is_forgotten_leaves_the_screen(page, serve, home):
     say(page, "Remember that my locker is number Zebra9")
     sees(page, "No model")
     say(page, "/forget Zebra9")
-    expect(page.locator("#toasts")).to_contain_text("work in the terminal")
+    expect(page.locator("#toasts")).to_contain_text("Say it in words")
     assert "/forget" not in text(home, LOG)
     say(page, "Forget about Zebra9")
     press(page, "Yes")

@@ -222,6 +222,9 @@ def test_dreams_the_graph_and_the_plots_lead_on_to_the_notes(page, serve, home, 
     assert "Too gloomy" in text(home, "dreams/reactions.md")
     page.locator("li", has_text="A visit to Porto may be due.").get_by_role("link").click()
     expect(page.locator(".entry.wanted")).to_contain_text("I ride a tandem")
+    go(page, "Memory")
+    page.locator(".entry", has_text="An idea kept").locator(".trace").click()
+    expect(page.get_by_role("region", name="Source")).to_contain_text("dreams/2026-03-02.md")
 
     go(page, "Graph")
     follow(page, "Ines")

@@ -14,15 +14,29 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from nightdesk.errors import NightdeskError, UsageError
+from nightdesk.web import uploads
 from nightdesk.web.api_request import ApiRequest, Json
 from nightdesk.web.assistant_pool import AssistantPool
 from nightdesk.web.failures import in_words
 from nightdesk.web.guard import API, Guard, Keys
 from nightdesk.web.turn_runner import TurnRunner
-from nightdesk.web.views import changes, chat, dreams, graph, memory, note_files, outbound, plots, today
+from nightdesk.web.views import (
+    changes,
+    chat,
+    dreams,
+    forgetting,
+    graph,
+    memory,
+    note_files,
+    outbound,
+    plots,
+    today,
+    upkeep,
+)
 
 Handler = Callable[[ApiRequest], Json | None]
 _MOST_BODY_BYTES = 16 * 2**20
+_MOST_MESSAGE_BYTES = uploads.MOST_BYTES * 4 // 3 + 2**20  # its files come in base64
 
 READS: dict[str, Handler] = {
     "chat": chat.conversation,
@@ -40,9 +54,11 @@ READS: dict[str, Handler] = {
     "changes": changes.commit_edits_and_list,
     "changes/diff": changes.diff,
     "changes/waiting": changes.waiting,
+    "changes/weigh": changes.weigh_undo,
     "dreams": dreams.journal,
     "dreams/picture": dreams.picture,
     "graph": graph.graph,
+    "graph/entries": graph.entries,
     "plots": plots.plots,
     "outbound": outbound.calls,
     "outbound/payload": outbound.payload,
@@ -67,6 +83,9 @@ WRITES: dict[str, Handler] = {
     "changes/undo": changes.undo,
     "dreams/keep": dreams.keep,
     "dreams/react": dreams.react,
+    "forget/list": forgetting.what_would_go,
+    "forget/erase": forgetting.erase_ticked,
+    "upkeep": upkeep.run,
 }
 
 
@@ -76,9 +95,11 @@ def make_app(keys: Keys, assistants: AssistantPool, turns: TurnRunner) -> ASGIAp
             return _json(handler(ApiRequest(arguments, assistant, turns)) or {})
 
     def route(name: str, handler: Handler, method: str) -> Route:
+        most = _MOST_MESSAGE_BYTES if handler is chat.say else _MOST_BODY_BYTES
+
         async def endpoint(request: Request) -> Response:
             try:
-                arguments = await _body(request) if method == "POST" else request.query_params
+                arguments = await _body(request, most) if method == "POST" else request.query_params
                 return await run_in_threadpool(handle, handler, arguments)
             except Exception as error:
                 return _json({"error": in_words(error)}, 400 if isinstance(error, NightdeskError) else 500)
@@ -94,12 +115,12 @@ def make_app(keys: Keys, assistants: AssistantPool, turns: TurnRunner) -> ASGIAp
     return Guard(Starlette(routes=routes), keys)
 
 
-async def _body(request: Request) -> Json:
+async def _body(request: Request, most: int) -> Json:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > _MOST_BODY_BYTES:
-            raise UsageError(f"That is over {_MOST_BODY_BYTES // 2**20} MB, so nothing was saved. Use an editor.")
+        if len(body) > most:
+            raise UsageError(f"That is over {most // 2**20} MB, so nothing was saved. Use an editor.")
     try:
         return {**json.loads(body)}
     except (ValueError, TypeError):

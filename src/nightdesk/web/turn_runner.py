@@ -16,6 +16,7 @@ from nightdesk.stopping import Stopped, StopToken
 from nightdesk.turn.event import Outcome
 from nightdesk.web.assistant_pool import AssistantPool
 from nightdesk.web.failures import in_words
+from nightdesk.web.uploads import Uploads
 
 # A waiting question holds its conversation, for the terminal too.
 _ANSWER_WITHIN_SECONDS = 600
@@ -32,6 +33,7 @@ class LiveTurn:
     conversation: str
     said: str
     private: bool | None
+    uploads: Uploads
     stop_token: StopToken = field(default_factory=StopToken)
     version: int = 0
     streamed: str = ""
@@ -71,11 +73,13 @@ class TurnRunner:
         with self._changed:
             return [t for t in self._turns.values() if not t.done and conversation in (None, t.conversation)]
 
-    def begin(self, conversation: str, said: str, private: bool | None, on_failure: Callable[[], None]) -> LiveTurn:
+    def begin(
+        self, conversation: str, said: str, private: bool | None, uploads: Uploads, on_failure: Callable[[], None]
+    ) -> LiveTurn:
         with self._changed:
             self.check_free(conversation)
             self._turns = {key: turn for key, turn in self._turns.items() if turn.conversation != conversation}
-            turn = LiveTurn(next(self._ids), conversation, said, private)
+            turn = LiveTurn(next(self._ids), conversation, said, private, uploads)
             self._turns[turn.id] = turn
         threading.Thread(target=self._run, args=(turn, on_failure), daemon=True).start()
         return turn
@@ -128,9 +132,10 @@ class TurnRunner:
         try:
             outcome = self._take(turn)
         except (Stopped, Exception) as error:  # a fault in one turn must not take the page and its reminders down
-            failure = failure if isinstance(error, Stopped) else in_words(error)
+            failure = failure if isinstance(error, Stopped) else turn.uploads.by_name(in_words(error))
             on_failure()
         finally:
+            turn.uploads.discard()
             self._update(turn.id, question=None, outcome=outcome, failure=None if outcome else failure)
 
     def _take(self, turn: LiveTurn) -> Outcome:
@@ -142,6 +147,7 @@ class TurnRunner:
                 turn.said,
                 conversation=turn.conversation,
                 private=turn.private,
+                attachments=turn.uploads.files,
                 on_text=partial(self._add_text, turn.id),
                 asker=partial(self._ask, turn.id),
                 stop=turn.stop_token,

@@ -11,6 +11,9 @@ const PATHS = {
   graph: `${ring(6, 7, 2.5)}${ring(18, 8, 2.5)}${ring(11, 18, 2.5)}M8.5 7.2l7 .6M7 9.3l3 6.4M16.5 10l-4 6`,
   plots: "M4 4v16h16M8 15l4-5l3 3l5-7",
   outbound: "M10 5H5v14h14v-5M14 4h6v6M20 4l-9 9",
+  upkeep: "M4 7h9M17 7h3M4 17h3M11 17h9" + ring(15, 7, 2) + ring(9, 17, 2),
+  more: ring(5, 12, 1) + ring(12, 12, 1) + ring(19, 12, 1),
+  attach: "M18 8v8a6 6 0 0 1-12 0V7a4 4 0 0 1 8 0v9a2 2 0 0 1-4 0V8",
   lock: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",
   theme: `${ring(12, 12, 8)}M12 4v16M12 9l5-3M12 14l7.5-4.5M12 19l7.5-4.5`,
 };

@@ -8,11 +8,12 @@ import { keepPulse } from "./pulse.js";
 
 const NAVIGATION = {
   chat: "Chat", today: "Today", memory: "Memory", changes: "Changes",
-  dreams: "Dreams", graph: "Graph", plots: "Plots", outbound: "Outbound",
+  dreams: "Dreams", graph: "Graph", plots: "Plots", outbound: "Outbound", upkeep: "Upkeep",
 };
-const WITHIN = { conversations: "chat", note: "memory", edit: "memory", trace: "memory" };
+const WITHIN = { conversations: "chat", note: "memory", edit: "memory", trace: "memory", forget: "memory" };
 const THEMES = ["system", "light", "dark"];
 const main = document.querySelector("main");
+const more = document.querySelector("#more"); // on a phone, it unfolds the rest of the navigation
 let showing = 0;
 
 async function show({ inPlace = false } = {}) {
@@ -53,8 +54,9 @@ function setTheme(theme) {
 
 function shortcut(event) {
   const typing = event.target.matches("input, textarea, select");
+  if (event.key === "Escape") more.ariaExpanded = false;
   if (typing && event.key === "Escape") main.focus({ preventScroll: true });
-  if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
   const view = event.key === "/" ? "memory?q=" : Object.keys(NAVIGATION)[event.key - 1];
   if (!view) return;
   event.preventDefault();
@@ -66,6 +68,13 @@ put(document.querySelector("#side nav"), Object.entries(NAVIGATION).map(([name, 
   h("a", { href: `#${name}` }, icon(name), h("span.label", label), h("span.badge", { id: `${name}-badge` }))));
 setTheme(localStorage.theme ?? "system");
 document.querySelector("#theme").onclick = () => setTheme(THEMES[(THEMES.indexOf(localStorage.theme) + 1) % THEMES.length]);
+put(more, icon("more"), h("span.label", "More")).onclick = () => {
+  more.ariaExpanded = more.ariaExpanded !== "true";
+  document.querySelector("#side nav a:nth-child(5)").focus();
+};
+addEventListener("click", (event) => {
+  if (!event.composedPath().some((node) => node.matches?.("#more, #theme"))) more.ariaExpanded = false;
+});
 document.querySelector("#skip").onclick = () => main.focus();
 addEventListener("keydown", shortcut);
 addEventListener("hashchange", () => show());

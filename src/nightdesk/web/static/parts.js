@@ -1,12 +1,18 @@
 // The pieces that views are made of.
 
 import { get, post, query } from "./api.js";
+import { withCode } from "./commands.js";
 import { h, put } from "./dom.js";
 import { icon } from "./icons.js";
+import { undo as takeBackCommit } from "./undoing.js";
 import { day, sentence } from "./words.js";
 
 export const to = (view, values = {}) => `#${view}${query(values)}`;
 export const refresh = () => dispatchEvent(new Event("refresh"));
+
+// What the owner has opened or begun in this view, which a refresh must not take away.
+const inView = new Map();
+addEventListener("hashchange", () => inView.clear());
 
 export const heading = (title, about, ...actions) =>
   h("header.heading", h("div", h("h1", title), about && h("p.dim", about)), actions.length > 0 && h("div.actions", actions));
@@ -17,17 +23,7 @@ export const warning = (text) => h("p.warning", { role: "alert" }, withCode(text
 export const tag = (text, tone = "plain") => h(`span.tag.${tone}`, text.startsWith("private") && icon("lock"), text);
 export const check = (label, attributes) => h("label.check", h("input", { type: "checkbox", ...attributes }), label);
 
-const VIEW_FOR_COMMAND = new Map([
-  ["inbox", "Today"], ["approvals", "Today"], ["cron list", "Today"], ["review", "Changes"], ["undo", "Changes"], ["log", "Changes"],
-]);
-
-function command(words) {
-  const view = VIEW_FOR_COMMAND.get(words.replace("nightdesk ", ""));
-  return view ? h("a", { href: to(view.toLowerCase(), { all: words.endsWith("undo") || words.endsWith("log") }) }, view) : h("code", words);
-}
-
-/** Our own messages name commands between backticks. One that a view stands for becomes a link to it. */
-export const withCode = (text) => text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? command(part) : part));
+export { withCode };
 
 export function tabs(label, choices) {
   const link = ([name, href, current]) => h("a", { href, "aria-current": current && "page" }, name);
@@ -36,8 +32,9 @@ export function tabs(label, choices) {
 
 export function toast(text, { tone = "plain", undo } = {}) {
   const takeBack = async () => {
-    const { effects } = await post("changes/undo", { commit: undo });
-    toast(["Undone.", ...effects].join("\n"));
+    const done = await takeBackCommit(undo);
+    if (!done) return;
+    toast(["Undone.", ...done.effects].join("\n"));
     refresh();
   };
   const node = h(`div.toast.${tone}`, h("p", withCode(text)), undo && button("Undo", takeBack));
@@ -73,20 +70,32 @@ export function form(kind, action, ...content) {
   return node;
 }
 
-/** Puts a field for new wording in `holder`. */
-export function reword(holder, wording, save) {
-  const input = h("textarea", { name: "text", "aria-label": "New wording", required: true }, wording);
-  put(holder, form("inline", ({ text }) => save(text), input, h("button.primary", "Save"), button("Cancel", refresh)));
-  input.focus();
+/** A button that puts a field for new wording in `holder`. What is typed there outlasts a refresh. */
+export function reword(holder, key, wording, save, kind) {
+  const name = `wording ${key}`;
+  const finish = async (text) => {
+    if (text != null) await save(text);
+    inView.delete(name);
+    refresh();
+  };
+  const open = () => {
+    const input = h("textarea", { name: "text", "aria-label": "New wording", required: true, oninput: () => inView.set(name, input.value) }, inView.get(name) ?? wording);
+    inView.set(name, input.value);
+    put(holder, form("inline", ({ text }) => finish(text), input, h("button.primary", "Save"), button("Cancel", () => finish())));
+    return input;
+  };
+  if (inView.has(name)) queueMicrotask(open); // once the caller has filled the holder
+  return button("Reword", () => open().focus(), kind);
 }
 
-/** A <details> whose content is fetched when it is first opened. */
-export function unfolding(summary, load, open = false) {
+/** A <details> whose content is fetched when it is first opened. With a `key`, it stays open through a refresh. */
+export function unfolding(summary, load, key) {
   const body = h("div");
   const ontoggle = async () => {
+    if (key) inView[node.open ? "set" : "delete"](key, true);
     if (node.open && !body.hasChildNodes()) put(body, await load().catch((error) => warning(error.message)));
   };
-  const node = h("details", { ontoggle, open }, h("summary", summary), body);
+  const node = h("details", { ontoggle, open: inView.has(key) }, h("summary", summary), body);
   return node;
 }
 
@@ -100,13 +109,19 @@ export async function paged(name, values, draw, { list = h("ul.rows"), none, fir
     more.hidden = page.next == null;
     return rows[0];
   };
-  const more = button("Show more", async () => {
+  const addNext = async () => {
     page = await get(name, { ...values, start: page.next });
-    const row = add();
+    return add();
+  };
+  const key = name + query(values);
+  const more = button("Show more", async () => {
+    inView.set(key, (inView.get(key) ?? 0) + 1);
+    const row = await addNext();
     row?.setAttribute("tabindex", "-1");
     row?.focus({ preventScroll: true });
   }, "more");
   add();
+  for (let n = 0; n < inView.get(key) && page.next != null; n++) await addNext();
   return [list, more];
 }
 

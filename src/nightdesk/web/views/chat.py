@@ -11,7 +11,7 @@ from nightdesk.conversations.conversation import latest
 from nightdesk.errors import UsageError
 from nightdesk.forget.in_chat import asks_to_forget
 from nightdesk.store.mind import Mind
-from nightdesk.web import composer_state
+from nightdesk.web import composer_state, uploads
 from nightdesk.web.api_request import ApiRequest, Json
 from nightdesk.web.composer_state import ROUTES
 from nightdesk.web.prose import prose
@@ -23,6 +23,7 @@ _PRIVATE = {"auto": None, "here": True, "cloud": False}
 _CONVERSATIONS_A_PAGE = 30
 _ID = re.compile(r"[a-z0-9-]{1,40}")
 _TITLE_CHARACTERS = 80
+_WITH_A_BARE_FILE = "Remember this."
 # Taken for a message, "/forget the code" would log the very thing.
 _TERMINAL_COMMAND = re.compile(r"/(?!private\b|cloud\b)[a-z]+(?=\s|$)")
 
@@ -87,8 +88,10 @@ def save_draft(request: ApiRequest) -> None:
 def say(request: ApiRequest) -> Json:
     mind, text, route = request.mind, request.text("text").strip(), request.choice("where", ROUTES)
     if command := _TERMINAL_COMMAND.match(text):
-        raise UsageError(f"Commands such as {command[0]} work in the terminal. Here, say it in words.")
+        raise UsageError(f"The page has no commands such as {command[0]}. Say it in words.")
     request.turns.check_free(named := _named(request))
+    attached = uploads.receive(mind, request.arguments.get("files", []))
+    text = text or (_WITH_A_BARE_FILE if attached.files else "")
     said_in = history.new_id(mind) if request.flag("new") else named or latest(mind).id or history.new_id(mind)
 
     def put_back_as_draft() -> None:
@@ -98,7 +101,7 @@ def say(request: ApiRequest) -> Json:
     if named:
         composer_state.save_draft(mind, named, "")
     composer_state.note_opened(mind, said_in, "here" if route == "here" else None, sent=True)
-    return _turn_json(request, request.turns.begin(said_in, text, _PRIVATE[route], put_back_as_draft))
+    return _turn_json(request, request.turns.begin(said_in, text, _PRIVATE[route], attached, put_back_as_draft))
 
 
 def follow(request: ApiRequest) -> Json:
@@ -150,6 +153,7 @@ def _turn_json(request: ApiRequest, turn: LiveTurn) -> Json:
         "conversation": turn.conversation,
         "version": turn.version,
         "said": turn.said,
+        "files": [file.name for file in turn.uploads.files],
         "forgets": asks_to_forget(turn.said),
         "done": turn.done,
         "notice": turn.notice,

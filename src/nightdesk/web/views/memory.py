@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from nightdesk.errors import UsageError
+from nightdesk.forget.hiding import Forgotten
 from nightdesk.memory import marking
 from nightdesk.memory.dictation import check_length, confirmation
 from nightdesk.memory.entries import remove_entry, reword_entry
@@ -45,6 +46,7 @@ def trace(request: ApiRequest) -> Json:
     desk, entry = request.desk, _named_entry(request)
     request.mind.commit_hand_edits()
     found = tracing.trace_entry(request.mind, entry)
+    subjects = Forgotten(request.mind).subjects([(commit.id, commit.subject) for commit in found.commits])
     linked = ("sources", "replaces", "replaced_by", "related")
     return {
         **{name: entries_json(desk, getattr(found, name)) for name in linked},
@@ -56,7 +58,7 @@ def trace(request: ApiRequest) -> Json:
         "importance": importance_of(entry),
         "uses": desk.strength.uses(entry),
         "usefulness": desk.strength.usefulness(entry),
-        "commits": list(map(asdict, found.commits)),
+        "commits": [asdict(each) | {"subject": shown} for each, shown in zip(found.commits, subjects, strict=True)],
     }
 
 

@@ -9,7 +9,7 @@ from nightdesk.store.files import stamp
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.records import PASSAGE, Entry, day_in
 from nightdesk.web.api_request import ApiRequest, Json
-from nightdesk.web.merging import merge
+from nightdesk.web.merging import merge, with_ids_apart
 from nightdesk.web.prose import Node, prose
 from nightdesk.web.shared_json import entries_json, is_note
 
@@ -78,6 +78,7 @@ def save(request: ApiRequest) -> Json:
     def revise(on_disk: str) -> str:
         # A file that was deleted meanwhile comes back whole, not as the few lines that were typed.
         text, collided = merge(base, on_disk or base, typed)
+        text = with_ids_apart(text, on_disk) if collided else text
         result.update(text=text, merged=on_disk != base, collided=collided)
         return text
 

@@ -1,6 +1,8 @@
 // Chat: one conversation. It is built once and kept, so a reply goes on arriving while another view is open.
 
 import { get, post } from "../api.js";
+import { attachButton, attached, encoded, setFiles, showFilesOf, takeFiles, tray } from "../attachments.js";
+import { withLinks } from "../commands.js";
 import { input, restore, save, sent, setDraft, where } from "../composer.js";
 import { h, prose, put } from "../dom.js";
 import { button, form, question, quoted, tag, to, unfolding, withCode } from "../parts.js";
@@ -13,12 +15,12 @@ const PAUSE_MS = 60;
 const thread = h("div.thread", { role: "log", "aria-label": "Conversation" });
 const send = h("button.primary", "Send");
 const stop = button("Stop", () => post("chat/stop", { conversation }), "plain", { hidden: true });
-const composer = form("composer", ({ text }) => say(text), input, h("div.actions", where, send, stop));
+const composer = form("composer", ({ text }) => say(text), tray, input, h("div.actions", attachButton, where, send, stop));
 const page = [
   h("header.heading.pinned", h("h1", "Chat"),
     h("div.actions", h("a.button.quiet", { href: to("conversations") }, "Earlier"), button("New conversation", startNew, "quiet"))),
-  thread,
-  h("div.dock", composer),
+  takeFiles(thread),
+  takeFiles(h("div.dock", composer)),
 ];
 let conversation;
 let following = null; // stands for the loop that draws the turn under way
@@ -59,6 +61,7 @@ async function load(id) {
   const moved = now.conversation !== conversation;
   conversation = sessionStorage.conversation = now.conversation;
   restore(now);
+  showFilesOf(conversation);
   if (moved) setFollowing(null);
   if (following) return;
   const mark = JSON.stringify(now.past);
@@ -81,7 +84,7 @@ function pastTurn(turn, n, all) {
   return [
     afterAPause && h("p.since", moment(turn.at)),
     turn.said && yours(turn.said, turn.speaker),
-    h("div.reply", speaker("Nightdesk"), turn.reply.length > 0 && prose(turn.reply),
+    h("div.reply", speaker("Nightdesk"), turn.reply.length > 0 && withLinks(prose(turn.reply)),
       h("div", receipts(turn), turn.route !== "none" && turn.sources.length > 0 && h("div.sources", unfolding(sourcesTitle(turn.sources), sources)))),
   ];
 }
@@ -102,13 +105,15 @@ function welcome() {
 }
 
 async function say(text) {
-  if (following || !text.trim()) return;
+  const files = attached();
+  if (following || !(text.trim() || files.length)) return;
   const values = { text, where: where.value, conversation };
   await save();
-  const turn = await post("chat/say", values);
+  const turn = await post("chat/say", { ...values, files: await Promise.all(files.map(encoded)) });
   if (turn.conversation !== conversation) return;
   sent(text);
-  follow(turn);
+  setFiles([]);
+  follow(turn, files);
 }
 
 function setFollowing(loop) {
@@ -117,18 +122,20 @@ function setFollowing(loop) {
   if (!loop) ask(h("div"), null);
 }
 
-async function follow(turn) {
+async function follow(turn, files = []) {
   const [words, asking, status] = [h("div"), h("div"), h("div")];
   const reply = h("div.reply", speaker("Nightdesk"), words, asking, status);
   for (const stale of thread.querySelectorAll(".welcome, .retry")) stale.remove();
-  thread.append(yours(turn.said), reply);
+  const message = yours(turn.said);
+  message.append(...turn.files.map((name) => tag(name)));
+  thread.append(message, reply);
   setFollowing(reply);
   toTheEnd();
   for (;;) {
     const atTheEnd = innerHeight + scrollY > document.body.scrollHeight - 120;
     // A screen reader waits for the whole reply, unless there is a question.
     reply.ariaBusy = String(!turn.done && !turn.question);
-    put(words, turn.reply.length > 0 && prose(turn.reply));
+    put(words, turn.reply.length > 0 && withLinks(prose(turn.reply)));
     put(status, turn.done ? ending(turn) : !turn.question && h("p.working", turn.notice));
     ask(asking, turn.question);
     if (atTheEnd) toTheEnd();
@@ -139,6 +146,7 @@ async function follow(turn) {
     if (following !== reply) return; // another conversation was opened; this turn goes on in the server
   }
   if (turn.failure && !turn.forgets && !turn.lost) input.value ||= turn.said;
+  if (turn.failure) setFiles([...files, ...attached()]);
   const now = await get("chat", { conversation }).catch(() => null);
   if (following !== reply) return;
   if (now && turn.forgets && turn.outcome) put(thread, now.past.map(pastTurn), reply); // what was erased leaves the screen too

@@ -6,7 +6,7 @@ import { button, empty, form, heading, paged, tag, to, toast } from "../parts.js
 import { longDay, shortDay } from "../words.js";
 
 export async function render() {
-  const none = empty("No dreams yet", "At night it looks for threads, clashes and promises going stale, and writes only if it finds one. `nightdesk dream` looks now.");
+  const none = empty("No dreams yet", "At night it looks for threads, clashes and promises going stale, and writes only if it finds one. `dream` can start a dream now.");
   return [
     heading("Dreams", "What it noticed across your days. An idea reaches memory only if you keep it."),
     await paged("dreams", {}, night, { list: h("div.nights"), none }),

@@ -4,11 +4,11 @@ import { get } from "../api.js";
 import { legend } from "../chart.js";
 import { fitted, h, svg } from "../dom.js";
 import { arrange } from "../layout.js";
-import { empty, form, heading, place, section, to, warning } from "../parts.js";
+import { empty, form, heading, paged, place, quoted, section, to, warning } from "../parts.js";
 import { clipped, count, sentence } from "../words.js";
 
 const PIXELS_A_NAME = 24;
-const KINDS = ["person", "place", "organisation", "project", "technology"];
+const KINDS = ["person", "place", "organisation", "project", "technology", "thing", "pet"];
 const tone = (kind) => `tone-${KINDS.includes(kind) ? KINDS.indexOf(kind) : "none"}`;
 
 export async function render({ name }) {
@@ -24,21 +24,23 @@ export async function render({ name }) {
     h("input", { name: "name", "aria-label": "Find a name", placeholder: "Find a name" }));
   return [
     centre
-      ? heading(centre.name, `Named in ${count(centre.mentions, "entry", "entries")}`,
+      ? heading(centre.name, centre.mentions > 0 && `Named in ${count(centre.mentions, "entry", "entries")}`,
         h("a.button", { href: to("memory", { q: centre.name }) }, "Search for it"), h("a.button", { href: "#graph" }, "Whole graph"))
       : heading("Graph", "Who and what your notes name most. Click a name to go on from there.", find),
     problem,
     graph.nodes.length
       ? h("div.card", fitted((width) => drawing(graph, width)), legend(kinds.map((kind) => [tone(kind), kind === "unknown" ? "Other" : sentence(kind)])))
       : empty("No names yet", "People, places and projects appear here as you speak of them."),
-    graph.links.length > 0 && section("Connections", h("ul.rows", graph.links.map(connection)),
-      graph.left_out > 0 && h("p.dim", `And ${count(graph.left_out, "weaker one")}.`)),
+    centre && h("div.columns",
+      centre.mentions > 0 && section("Where it is named", await paged("graph/entries", { name }, quoted)),
+      graph.links.length > 0 && section("Connections", h("ul.rows", graph.links.map(connection)),
+        graph.left_out > 0 && h("p.dim", "Weaker ones are left out."))),
   ];
 }
 
 function drawing(graph, width) {
-  const height = Math.min(560, 220 + graph.nodes.length * 18);
-  const most = Math.max(...graph.nodes.map((node) => node.mentions));
+  const height = Math.min(600, 150 + graph.nodes.length * 26);
+  const most = Math.max(1, ...graph.nodes.map((node) => node.mentions));
   const nodes = new Map(graph.nodes.map((node) => {
     const label = clipped(node.name, 20);
     return [node.key, { ...node, label, width: Math.max(44, label.length * 7.4 + 10), pinned: node.key === graph.centre }];
@@ -51,7 +53,7 @@ function drawing(graph, width) {
     const radius = 6 + 11 * Math.sqrt(node.mentions / most);
     const events = { onpointerenter: light(node), onpointerleave: light(), onfocus: light(node), onblur: light() };
     return svg("a", { href: to("graph", { name: node.name }), class: tone(node.kind), "aria-label": node.name, ...events },
-      svg("rect", { x: node.x - 22, y: node.y - radius, width: 44, height: 2 * radius + 20 }),
+      svg("rect", { x: node.x - 22, y: node.y - radius, width: 44, height: Math.max(44, 2 * radius + 20) }),
       svg("circle", { cx: node.x, cy: node.y, r: radius }),
       svg("text", { x: node.x, y: node.y + radius + 15 }, node.label));
   };
@@ -66,7 +68,7 @@ function bow(one, other) {
 
 function connection(link) {
   const end = (name) => h("a", { href: to("graph", { name }) }, name);
-  const relation = (link.type === "related_to" && link.phrase) || link.type.replaceAll("_", " ");
+  const relation = link.type === "related_to" ? link.phrase || "and" : link.type.replaceAll("_", " ");
   return h("li.row.wrapping", h("p", end(link.source), h("span.dim", ` ${relation} `), end(link.target)),
     h("p.meta", link.count > 1 && h("span", `${link.count} times`), place(link.place)));
 }

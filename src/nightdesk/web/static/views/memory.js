@@ -13,7 +13,7 @@ export async function render({ q = "", all, shelf }) {
   const current = Object.hasOwn(SHELVES, shelf) ? shelf : "facts";
   const tab = (name, label) => [label, to("memory", { shelf: name }), !q && current === name];
   return [
-    heading("Memory", "All that it knows, in files that are yours to change."),
+    heading("Memory", "All that it knows, in files that are yours to change.", h("a.button", { href: to("forget") }, "Forget…")),
     searchForm(q, all),
     tabs("Shelves", [tab("facts", "Facts"), tab("logs", "Logs"), tab("files", "Other files")]),
     await (q ? hits(q, all) : SHELVES[current]()),

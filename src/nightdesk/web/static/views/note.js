@@ -31,13 +31,13 @@ export function factActions(entry, wording, words, leave, kind) {
   const save = async (text) => {
     const { commit, collided } = await post("memory/reword", { ...shown, text, was_private: entry.private && !entry.guessed });
     toast(collided ? "That fact changed on disk while you typed. Yours was added too, so both are kept." : "Reworded.", { undo: commit });
-    (collided ? leave : refresh)();
+    if (collided) leave();
   };
   const remove = async () => {
-    toast("Removed. The logs and the history still hold it; `forget` erases.", { undo: (await post("memory/remove", shown)).commit });
+    toast("Removed. The logs and the history still hold it. `forget` erases it there too.", { undo: (await post("memory/remove", shown)).commit });
     leave();
   };
-  return [button("Reword", () => reword(words, wording, save), kind), button("Remove", remove, kind)];
+  return [reword(words, entry.ref, wording, save, kind), button("Remove", remove, kind)];
 }
 
 export async function contents(path, first, none, wanted, ref) {

@@ -21,6 +21,7 @@ export async function render({ path, ref }) {
       entry.archived && button("Bring back", thaw),
       privacySwitch(entry),
       found.wording && factActions(entry, found.wording, words, () => (location.hash = to("memory"))),
+      h("a.button", { href: to("forget", { ref: entry.ref }) }, "Forget…"),
       h("a.button", { href: to("edit", { path: entry.path, line: entry.line }) }, "Edit the file")),
     h("div.card.traced", words,
       h("p.meta", place(`${entry.path}:${entry.line}`), entry.date && h("span", day(entry.date)), marks(entry)),
