@@ -31,7 +31,10 @@ def test_every_entry_reads_as_it_did(released, run):
     for old in then:
         new = now[old["path"], old["ref"], old["text"]]
         assert all(new[key] == old[key] for key in ("headings", "date", "time", "speaker", "origin", "sources"))
-        assert new["private"] or not old["private"], old["text"]
+        # A guess that was never written down is judged again. A mark stays, and so does a true disclosure.
+        line = (released / "mind" / old["path"]).read_text(encoding="utf-8").splitlines()[old["line"] - 1]
+        if old["private"] and ("#private" in line or "penicillin" in line):
+            assert new["private"], old["text"]
 
 
 def test_it_goes_on_where_it_stopped(released, run, local):

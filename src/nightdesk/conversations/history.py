@@ -110,7 +110,7 @@ def _turns(mind: Mind, lines: Sequence[Entry]) -> list[PastTurn]:
 
 
 def _turn(mind: Mind, said: Entry, answers: Sequence[Entry], own_refs: set[str]) -> PastTurn:
-    reply, *notes = answers or [None]
+    reply, notes = next(iter(answers), None), answers[1:]
     about = reply.meta if reply else {}
     exchange = None
     if reply:

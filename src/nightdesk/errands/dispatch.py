@@ -1,7 +1,7 @@
 """Decides, from the head's reading of a message, which errand to run for a small model."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from nightdesk.errands import actions, lookups
@@ -115,10 +115,11 @@ def run_errand(context: Context, model: Model | None, likely: Mapping[str, float
 
 def _with_the_files_say(context: Context, likely: Mapping[str, float]) -> dict[str, float]:
     weights = dict(likely)
-    for errands, names_one in (
-        (_ON_PLANS, lambda: any(actions.words_shared(context))),
-        (_ON_ITEMS, lambda: actions.names_an_item(context)),
-    ):
+    looks: dict[tuple[str, ...], Callable[[], bool]] = {
+        _ON_PLANS: lambda: any(actions.words_shared(context)),
+        _ON_ITEMS: lambda: actions.names_an_item(context),
+    }
+    for errands, names_one in looks.items():
         if sum(likely.get(name, 0) for name in errands) * _NAMES_ONE >= _WORTH_TRYING and names_one():
             weights |= {name: likely[name] * _NAMES_ONE for name in errands}
     if weights.get("remind", 0) >= _WORTH_TRYING and "event" not in actions.kinds_named(context.message.text):

@@ -39,7 +39,7 @@ def offer_candidate(editor: FactEditor, candidate: FactCandidate, replaces: Entr
     known = (*editor.facts, *change.document(OFFERS).entries, *ever_written(editor.desk.mind, OFFERS))
     if pick.text in {entry.text for entry in known}:
         return
-    meta = {"since": line.date, "importance": importance(pick, editor.head), "until": pick.expires}
+    meta: dict[str, object] = {"since": line.date, "importance": importance(pick, editor.head), "until": pick.expires}
     meta |= {"sum": checksum(pick.text), REASON: reason}
     rewords = replaces is not None and line.ref in replaces.sources
     if replaces:

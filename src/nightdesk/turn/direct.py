@@ -72,7 +72,7 @@ def answer_by_pattern(context: Context, intake: Intake) -> Answer | None:
     reads_times = context.conversation.open_question or not spoken_language(context)
     patterns: tuple[Callable[[Context], str | None], ...] = (
         partial(_forget, intake=intake),
-        lambda context: intake.switch and switch_in_chat(context, intake.switch),
+        lambda context: switch_in_chat(context, intake.switch) if intake.switch else None,
         complete_waiting_call,
         *([calendar.handle] if reads_times else []),
         list_requests.handle,

@@ -73,7 +73,7 @@ def outbound(call: Call) -> None:
     call.emit({"calls": listed, "today": asdict(spent)}, "\n".join(lines).rstrip())
 
 
-def _chosen(calls: list[ledger.Call], wanted: str | None, newest: int | None) -> list[ledger.Call]:
+def _chosen(calls: list[ledger.OutboundCall], wanted: str | None, newest: int | None) -> list[ledger.OutboundCall]:
     if newest is not None and newest < 1:
         raise UsageError("-n takes a number from 1 up.")
     if wanted is None:
@@ -83,6 +83,6 @@ def _chosen(calls: list[ledger.Call], wanted: str | None, newest: int | None) ->
     return found
 
 
-def _line(sent: ledger.Call) -> str:
+def _line(sent: ledger.OutboundCall) -> str:
     amount = f"{sent.tokens:,} tokens, ${sent.dollars:.4f}" if sent.tokens else f"{sent.size:,} bytes"
     return f"{sent.id}  {sent.when[:16].replace('T', ' ')}  {sent.where}  {sent.why}  {amount}"

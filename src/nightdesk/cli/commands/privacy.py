@@ -12,6 +12,8 @@ from nightdesk.privacy.telling import verdict_in_words, verdict_json
 
 if TYPE_CHECKING:
     from nightdesk.desk import Desk
+    from nightdesk.privacy.classifier import Verdict
+    from nightdesk.store.records import Entry
     from nightdesk.forget.plan import Plan
 
 
@@ -51,6 +53,7 @@ def classify(call: Call) -> None:
             marked = relabel(desk.mind, switch, text, call.args.private)
             note = f". Stored entries marked: {marked}" if marked else ""
         stored = stored or Wordings(desk.mind)
+        judged: list[tuple[Verdict, Entry | None]]
         judged = [(desk.classifier.judge_entry(entry), entry) for entry in stored.entries(text)]
         verdict, entry = max(
             judged or [(desk.classifier.judge_message(text), None)], key=lambda one: (one[0].private, one[0].by_owner)

@@ -37,7 +37,8 @@ class KernelMachine:
 
     def save(self, path: Path) -> None:
         parts = {part.name: _as(np.float16, getattr(self, part.name)) for part in fields(self)}
-        np.savez_compressed(path, **parts | {"meanings": np.round(self.meanings * _STEPS).astype(np.int8)})
+        parts["meanings"] = np.round(self.meanings * _STEPS).astype(np.int8)
+        np.savez_compressed(path, allow_pickle=False, **parts)
 
     def margins(self, meaning: Vector, wording: Vector) -> dict[str, float]:
         """Above 0, the label applies; from 1, clearly so."""
