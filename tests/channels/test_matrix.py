@@ -77,6 +77,7 @@ class Paired:
             phone.put(self.room, "m.room.message", {"msgtype": "m.text", "body": code})
             phone.say(self.room, "WRONGONE")
             assert channel.receive() == []
+            channel.confirm()
             phone.say(self.room, code.lower())
             return wait_for_the_code(code, channel)
 
