@@ -110,7 +110,11 @@ def search(call: Call) -> None:
         else:
             hits = desk.recall.search(text, args.k, everything=args.all, filters=filters, as_of=as_of)
         with desk.recall.one_look():
-            judged = [(hit, desk.classifier.judge_entry(hit.entry)) for hit in hits]
+            # The index has each verdict. Judging the hits again would take longer than the search.
+            alone = desk.recall.judged([hit.entry.ref for hit in hits])
+            verdicts = desk.classifier.with_sources(alone, desk.recall.judged)
+            known = {entry: verdict for (entry, _), verdict in zip(alone, verdicts, strict=True)}
+            judged = [(hit, known.get(hit.entry) or desk.classifier.judge_entry(hit.entry)) for hit in hits]
         shown = "" if args.json else "\n".join(_shown(*each, args.explain) for each in judged) or "Nothing found."
         call.emit({"hits": [_as_json(*each, args.explain) for each in judged]}, shown)
 
