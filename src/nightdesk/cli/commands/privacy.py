@@ -12,9 +12,9 @@ from nightdesk.privacy.telling import verdict_in_words, verdict_json
 
 if TYPE_CHECKING:
     from nightdesk.desk import Desk
+    from nightdesk.forget.plan import Plan
     from nightdesk.privacy.classifier import Verdict
     from nightdesk.store.records import Entry
-    from nightdesk.forget.plan import Plan
 
 
 def register(commands: Commands) -> None:
