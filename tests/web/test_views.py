@@ -64,6 +64,7 @@ def test_today_delivers_a_due_reminder_and_minds_jobs_and_requests(page, serve, 
     expect(page.locator("#reminders")).to_contain_text("water the ferns")
     assert "water the ferns" in [message.text.text for message in desk.inbox.unread()]
     press(page, "Snooze")
+    press(page, "10 minutes")
     told(page, "14:40")
 
     go(page, "Today")

@@ -1,9 +1,10 @@
 """Writes job files, and pauses, cancels and files away the ones that exist."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime, timedelta
 
-from nightdesk.agenda.jobs import FOLDER, Job, load_jobs, read_job
+from nightdesk.agenda.jobs import FOLDER, Job, is_job_file, load_jobs, read_job
 from nightdesk.agenda.schedules import At, Cron, Schedule, zone_name
 from nightdesk.errors import UsageError
 from nightdesk.privacy.labels import GUESS, Labelled, Origin
@@ -28,6 +29,22 @@ def job_file(header: Mapping[str, str | bool | list[str]], text: Labelled) -> st
     except HeaderError as error:
         raise UsageError(f"That makes no job: {error}.") from None
     return content
+
+
+def check_edited_job(path: str, before: str, after: str, now: datetime) -> None:
+    """Raises UsageError if this edit leaves a job that can never run. Any other file passes."""
+    assert now.tzinfo
+    if not is_job_file(path):
+        return
+    try:
+        schedule = read_job(path, after, now.tzinfo).schedule
+    except HeaderError as error:
+        raise UsageError(f"Nothing was saved, as the job would never run. Line {error.line}: {error}.") from None
+    with suppress(HeaderError):
+        if schedule == read_job(path, before, now.tzinfo).schedule:
+            return
+    if not schedule.upcoming(now, now, 1):
+        raise UsageError("Nothing was saved, as the job would never run: that time has passed. Give a later one.")
 
 
 def header_for(schedule: Schedule) -> dict[str, str | bool | list[str]]:

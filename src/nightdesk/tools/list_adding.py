@@ -49,14 +49,14 @@ def listed(texts: Sequence[str]) -> str:
     return joint.join(texts)
 
 
-def add(context: Context, words: str, where: str = "", due: date | None = None) -> Labelled:
-    """`where` is a list's name, a message that may name one, or nothing."""
+def add(context: Context, words: str, where: str | ListFile = "", due: date | None = None) -> Labelled:
+    """`where` is a list, its name, a message that may name one, or nothing."""
     view, now = Lists(context), context.change.clock.now()
     if len(words) > MOST_ITEMS * LONGEST_ITEM:
         raise UsageError(f"Nothing was added: give at most {MOST_ITEMS} items, of {LONGEST_ITEM} characters each.")
     words, marked = split_marks(mask(tidy(words)))
-    name = view.name_from(where, split_items(words)) if where.strip() else None
-    target = view.called_or_new(name) if name else None
+    name = view.name_from(where, split_items(words)) if isinstance(where, str) and where.strip() else None
+    target = where if isinstance(where, ListFile) else view.called_or_new(name) if name else None
     titles = target is not None and kind_of(target.name) in ("reading", "watch", None)
     wanted: list[tuple[str, date | None]] = []
     for part in split_items(words, titles):

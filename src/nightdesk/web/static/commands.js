@@ -11,6 +11,8 @@ const VIEWS = [
   [/^(?:undo|log|diff)$/, "Changes", "changes", { all: true }],
   [/^review\b/, "Changes", "changes"],
   [/^(?:inbox|approvals|cron|brief|digest)\b/, "Today", "today"],
+  [/^calendar\b/, "Week", "week"],
+  [/^list\b/, "Lists", "lists"],
   [/^search\b/, "Memory", "memory"],
   [/^graph$/, "Graph", "graph"],
   [/^dream show\b/, "Dreams", "dreams"],

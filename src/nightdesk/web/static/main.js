@@ -10,7 +10,7 @@ const NAVIGATION = {
   chat: "Chat", today: "Today", memory: "Memory", changes: "Changes",
   dreams: "Dreams", graph: "Graph", plots: "Plots", outbound: "Outbound", upkeep: "Upkeep",
 };
-const WITHIN = { conversations: "chat", note: "memory", edit: "memory", trace: "memory", forget: "memory" };
+const WITHIN = { conversations: "chat", week: "today", lists: "today", note: "memory", edit: "memory", trace: "memory", forget: "memory" };
 const THEMES = ["system", "light", "dark"];
 const main = document.querySelector("main");
 const more = document.querySelector("#more"); // on a phone, it unfolds the rest of the navigation

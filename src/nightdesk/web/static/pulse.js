@@ -1,29 +1,39 @@
 // Every few seconds: the mind's time, the count of unread messages, and reminders that have come due.
 
 import { get, post } from "./api.js";
+import { ask } from "./asking.js";
 import { h, prose, put } from "./dom.js";
-import { button, refresh, toast, withCode } from "./parts.js";
-import { clock, moment } from "./words.js";
+import { button, refresh, withCode } from "./parts.js";
+import { clipped, clock, moment } from "./words.js";
 
 const EVERY_MS = 3000;
 const shown = new Map();
 let unread;
 
-/** Marks a message as `read`, or has it `snooze`. */
-export const settle = (message, how) => async () => {
-  const { said } = await post(`today/${how}`, { key: message.key });
-  if (said) toast(said);
+export const markRead = (message) => async () => {
+  await post("today/read", { key: message.key });
   await beat();
 };
+
+export const snooze = (message) => async () => {
+  const snoozed = await ask({
+    title: "Snooze", about: clipped(message.text, 200), route: "today/snooze", values: { key: message.key }, preview: true, verb: "Snooze",
+    shortcuts: { "10 minutes": { when: "10 minutes" }, "1 hour": { when: "1 hour" }, "Tomorrow at 9": { when: "tomorrow at 9am" } },
+    fields: [["when", "Or another time", "20 minutes, 3pm, Friday at 9"]],
+  });
+  if (snoozed) await (message.read ? refresh() : beat());
+};
+
+export const dueActions = (message) => [button("Snooze", snooze(message)), button("Done", markRead(message), "primary")];
 
 function popUp(message) {
   return h("div.toast.reminder",
     h("div", h("p.meta", `Reminder · ${moment(message.due)}${message.late ? " · late" : ""}`), prose(message.prose)),
-    h("div.actions", message.can_snooze && button("Snooze", settle(message, "snooze")), button("Done", settle(message, "read"), "primary")));
+    h("div.actions", dueActions(message)));
 }
 
 function showReminders(reminders) {
-  const wanted = new Map(reminders.map((message) => [`${message.key} ${message.can_snooze}`, message]));
+  const wanted = new Map(reminders.map((message) => [message.key, message]));
   for (const [key, node] of shown) {
     if (!wanted.has(key) && shown.delete(key)) node.remove();
   }

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from nightdesk.agenda.jobfiles import check_edited_job
 from nightdesk.errors import UsageError
 from nightdesk.sources.places import is_source, source_files
 from nightdesk.store.documents import Document
@@ -73,6 +74,7 @@ def source(request: ApiRequest) -> Json:
 def save(request: ApiRequest) -> Json:
     """`base` is the text that the owner began from. What has changed on disk since is merged in."""
     path, base, typed = note_path(request), request.text("base"), request.text("text")
+    check_edited_job(path, base, typed, request.mind.clock.now())
     result: Json = {}
 
     def revise(on_disk: str) -> str:

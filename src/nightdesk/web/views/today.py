@@ -1,14 +1,16 @@
-"""Today: the brief, the inbox, requests for approval and the coming jobs."""
+"""Today: the brief, the inbox, requests for approval, the coming jobs and the channels."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import asdict
 
-from nightdesk.agenda import calendars, reminders
+from nightdesk.agenda import calendars
+from nightdesk.agenda.channel_health import channel_health
 from nightdesk.agenda.inbox import Delivery
-from nightdesk.agenda.jobfiles import find_job, set_paused
 from nightdesk.agenda.jobs import BUILT_INS
 from nightdesk.agenda.overview import Row, overview
-from nightdesk.errors import UsageError
+from nightdesk.agenda.presence import daemon_is_running
+from nightdesk.agenda.schedules import At
 from nightdesk.language.text import clip
 from nightdesk.prompting.brief import morning_brief
 from nightdesk.web.api_request import ApiRequest, Json
@@ -33,13 +35,19 @@ def today(request: ApiRequest) -> Json:
         ],
         "jobs": [_job_json(request, row) for row in rows],
         "problems": [*map(str, problems), *calendars.problems(mind)],
+        "channels": list(map(asdict, channel_health(mind))),
+        "daemon": daemon_is_running(mind),
     }
 
 
 def inbox(request: ApiRequest) -> Json:
-    unread_first = sorted(request.desk.inbox.all(), key=lambda message: (message.read, -message.delivered.timestamp()))
+    """With `due`, only the reminders that wait to be dismissed, or only all the rest."""
+    wanted = request.desk.inbox.all()
+    if "due" in request.arguments:
+        wanted = [message for message in wanted if (message.reminder and not message.read) == request.flag("due")]
+    unread_first = sorted(wanted, key=lambda message: (message.read, -message.delivered.timestamp()))
     messages, following = request.page(unread_first, _MESSAGES_A_PAGE)
-    return {"items": _messages_json(request, messages), "next": following}
+    return {"items": _messages_json(messages), "next": following}
 
 
 def pulse(request: ApiRequest) -> Json:
@@ -49,7 +57,7 @@ def pulse(request: ApiRequest) -> Json:
     return {
         "now": request.mind.clock.now(),
         "unread": len(unread),
-        "reminders": _messages_json(request, due[-_MOST_POPPED_UP:]),
+        "reminders": _messages_json(due[-_MOST_POPPED_UP:]),
     }
 
 
@@ -58,28 +66,18 @@ def mark_read(request: ApiRequest) -> None:
         request.desk.inbox.mark_read([message])
 
 
-def snooze(request: ApiRequest) -> Json:
-    if request.text("key") != _last_reminder(request):
-        raise UsageError("Another reminder has come since, and only the last one can be snoozed.")
-    with request.mind.change("Snooze a reminder") as change:
-        planned = reminders.plan_snooze(request.mind, change, "")
-        reminders.save(request.mind, change, planned)
-    return {"said": f"Snoozed: {planned}."}
-
-
 def approve(request: ApiRequest) -> None:
     request.desk.approvals.answer(request.text("key"), request.choice("answer", ANSWERS))
 
 
-def change_job(request: ApiRequest) -> Json:
-    mind, action = request.mind, request.choice("action", ("pause", "resume", "cancel"))
-    job = find_job(mind, request.text("name"))
-    with mind.change(f"{action.title()} {job.name}") as change:
-        if action == "cancel":
-            reminders.cancel(mind, change, job.name)
-        else:
-            set_paused(change, job, action == "pause")
-    return {"commit": change.commit}
+def start_daemon(request: ApiRequest) -> Json:
+    """Installs the service that carries the channels. One that is running is started again."""
+    from nightdesk.channels.tokens import keep_tokens_for_service
+    from nightdesk.scheduler.service import Service
+
+    keep_tokens_for_service(request.mind)
+    Service(request.mind).install()
+    return {"said": "The daemon is started, and will start again whenever you log in."}
 
 
 def _sections(brief: str) -> list[Json]:
@@ -92,26 +90,22 @@ def _sections(brief: str) -> list[Json]:
     return sections
 
 
-def _last_reminder(request: ApiRequest) -> str | None:
-    return next((message.key for message in reversed(request.desk.inbox.all()) if message.reminder), None)
-
-
-def _messages_json(request: ApiRequest, messages: Sequence[Delivery]) -> list[Json]:
-    last = _last_reminder(request) if messages else None
+def _messages_json(messages: Sequence[Delivery]) -> list[Json]:
     return [
         message.to_json()
-        | {"key": message.key, "reminder": message.reminder, "can_snooze": message.key == last}
+        | {"key": message.key, "reminder": message.reminder, "can_snooze": message.reminder}
         | {"prose": prose(_TITLE_AFTER_A_LIST.sub(r"\1\n", message.text.text))}
         for message in messages
     ]
 
 
 def _job_json(request: ApiRequest, row: Row) -> Json:
-    job = row.job
+    job, zone = row.job, request.mind.clock.zone
     return row.to_json() | {
         "text": clip(job.text, 200),
-        "next": row.next[0].astimezone(request.mind.clock.zone) if row.next else None,
+        "next": row.next[0].astimezone(zone) if row.next else None,
         "state": row.state,
         "repeats": None if job.schedule.once else job.schedule.describe(),
         "built_in": job.do in BUILT_INS,
+        "at": job.schedule.rule.moment.astimezone(zone) if isinstance(job.schedule.rule, At) else None,
     }
