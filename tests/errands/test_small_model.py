@@ -54,6 +54,12 @@ def test_an_event_is_added_then_moved(say, home):
     assert (home / "workspace/calendar.ics").read_text().count("SUMMARY:") == 1
 
 
+def test_an_event_that_is_asked_for_is_told_by_code(say, local):
+    say("pencil in squash with Omar for Thursday at 6pm", {"title": "Squash with Omar"})
+    local.reply = "I have no record of that."
+    assert "Thursday 5 March 2026, 18:00" in say("what time does squash start?")
+
+
 def test_a_fact_is_kept_in_the_owners_words_if_the_models_are_wrong(say, home):
     say("make a note for later, the loft key is under the clock", {"fact": "The loft key is in the shed"})
     assert "under the clock" in (memory := (home / "MEMORY.md").read_text()) and "shed" not in memory

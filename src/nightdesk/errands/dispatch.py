@@ -52,7 +52,7 @@ ERRANDS = {
     "list_show": Errand("show_list", lookups.show_list),
     "reminders_show": Errand("reminders", lookups.show_reminders),
     "calendar_show": Errand("calendar", lookups.show_calendar),
-    "calendar_find": Errand("calendar", lookups.question),
+    "calendar_find": Errand("calendar", lookups.find_event),
     "recall": Errand("search_memory", lookups.question),
     "past_day": Errand("look_back", lookups.what_happened),
     "past_before": Errand("search_memory", lookups.what_held_before),

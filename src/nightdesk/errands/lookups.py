@@ -84,6 +84,13 @@ def question(context: Context, _: Model | None) -> Briefing:
     return Briefing(advice=NO_GUESSING)
 
 
+def find_event(context: Context, _: Model | None) -> Labelled | Briefing:
+    """The event is the whole answer. Given it to read, a small model may still say that it has no record."""
+    with suppress(NothingFits):
+        return use(context, "calendar", title=context.message.text)
+    return Briefing(advice=NO_GUESSING)
+
+
 def open_note(context: Context, _: Model | None) -> Labelled | Briefing:
     """Copying a note out would take a small model minutes, so it is asked only to rework one."""
     note = use(context, "read_file", path=context.message.text)
