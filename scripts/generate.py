@@ -39,6 +39,7 @@ Settings live in the mind's `nightdesk.yaml`, and count from the next command or
 | `NIGHTDESK_NOW` | Where the clock starts, for rehearsing schedules. With no offset it is local time |
 | `TZ` | The zone, where `timezone` names none |
 | `ANTHROPIC_API_KEY` | The key for Claude |
+| `CALDAV_PASSWORD` | The password for your CalDAV server |
 | `TELEGRAM_BOT_TOKEN` | The token of your Telegram bot. Without it, the one that `channel add telegram` saved is used |
 """
 

@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FIRST_WEEK = ROOT / "docs/first-week.md"
 
 
 def blocks(page, language):
@@ -33,10 +34,32 @@ def test_links_and_examples(page, run, home, local):
         assert (page.parent / target).exists(), target
     for block in blocks(page, "python"):
         exec(block, {})
-    for block in blocks(page, "console"):
+    for block in blocks(page, "console") if page != FIRST_WEEK else []:
         for line in re.findall(r"^\$ nightdesk (.*)", block, re.M):
             result = run(*shlex.split(line, comments=True))
             assert result.code == 0, f"{line}: {result.err}"
     for block in blocks(page, "yaml"):
         (home / "nightdesk.yaml").write_text(block)
         assert run("log").err == ""
+
+
+def test_the_readme_links_to_every_page():
+    readme = PAGES[0].read_text()
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name})" not in readme] == []
+
+
+def lines_of(text):
+    """Without ids, which differ in each run, and sorted, since a terminal mixes the two streams."""
+    masked = re.sub(r"(?<=\[)\w{7}(?=\])|(?<=, id )\w{7}|\b[0-9a-f]{7}\b", "ID", text)
+    return sorted(filter(None, masked.splitlines()))
+
+
+def test_the_first_week_prints_what_it_shows(run):
+    days = re.findall(r"^<!-- now: (\S+) -->\n```console\n(.*?)^```", FIRST_WEEK.read_text(), re.S | re.M)
+    assert len(days) == len(blocks(FIRST_WEEK, "console")) >= 7
+    for now, block in days:
+        for example in block.split("$ nightdesk ")[1:]:
+            line, _, shown = example.partition("\n")
+            result = run(*shlex.split(line), now=now)
+            assert result.code == 0, f"{line}: {result.err}"
+            assert lines_of(result.out + result.err) == lines_of(shown), line
