@@ -15,7 +15,7 @@ from nightdesk.agenda.when.phrases import Facts
 from nightdesk.agenda.when.questions import Answers
 from nightdesk.agenda.when.vocabulary import LENGTH, Length, length
 from nightdesk.errors import UsageError
-from nightdesk.language.words import has_any
+from nightdesk.language.words import content_words, has_any
 
 _DAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _SHIFT = re.compile(
@@ -188,6 +188,12 @@ def moved_to(event: Event, text: str, now: datetime, answers: Answers) -> Event 
     elif "clocks" in facts and not facts["clocks"][0].settled and "part" not in facts and not event.all_day:
         start = at_clock(day, _in_same_half(facts["clocks"][0], event.start.hour), now)
     return replace(event, start=start, end=start + span, all_day=False)
+
+
+def unread_words(text: str, now: datetime) -> str:
+    """What `moved_to` would pass over, in words that should be a time and nothing else."""
+    period = None if _SHIFT.search(lower(text)) else find_period(as_a_time(text), now, "ahead")
+    return period.rest.strip() if period and content_words(period.rest) else ""
 
 
 def _in_same_half(clock: TimeOfDay, old_hour: int) -> TimeOfDay:
