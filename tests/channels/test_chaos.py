@@ -49,7 +49,7 @@ def test_nothing_is_lost_done_twice_or_spilled(seed, phone, local, home, configu
 
     def write_or_die(state, name, value):
         """Dies before a step is noted. A message that was sent just then is the one that may come twice."""
-        if len(kills) < 4 * (1 + len(expected) // 8) and chance.random() < (0.12 if name == "channel-mail" else 0.02):
+        if len(kills) < 4 * (1 + len(expected) // 8) and chance.random() < (0.2 if name == "channel-mail" else 0.02):
             kills.append(name)
             unrecorded.extend(server.sent[-1:] if server.calls[-1:] == ["sendMessage"] else [])
             raise Killed

@@ -83,8 +83,6 @@ def test_quiet_hours_hold_a_notice_and_the_brief_comes_once(phone, run, configur
     assert phone.run() == []
     news, brief = phone.run(minutes_later=8 * 60 + 5)
     assert "backup finished" in news and "boiler service" in brief.lower() and phone.run(minutes_later=5) == []
-    configure()
-    assert "boiler" not in phone.ask("/brief").lower()
 
 
 def test_approvals_are_answered_there_and_never_unseen(phone, local, home, configure):

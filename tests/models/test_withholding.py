@@ -88,7 +88,7 @@ def test_what_the_second_judge_holds_back_stays_back(run, desk, local, cloud, do
     assert run("ask", "Explain how the Larkspur canal lock works", "--json").json["route"] == "local"
     assert len(judgements(local)) == 1 and cloud.requests == []
     verdict = desk.classifier.judge_entry(desk.mind.document("memory/2026-03-02.md").entries[0])
-    assert verdict.guessed
+    assert verdict.guessed and verdict.reasons == ("the local model, as a second judge, took it for personal",)
     assert run("ask", "/cloud Explain how a canal lock works", "--json").json["route"] == "cloud"
     assert not cloud.saw("Larkspur")
 

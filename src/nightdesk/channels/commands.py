@@ -7,7 +7,8 @@ from nightdesk.agenda import reminders
 from nightdesk.agenda.inbox import Delivery
 from nightdesk.agenda.schedules import spell
 from nightdesk.channels import reviewing
-from nightdesk.channels.letters import brief_letter, plain, short_id
+from nightdesk.channels.briefing import brief_letter
+from nightdesk.channels.letters import plain, short_id
 from nightdesk.channels.mail import Letter, Received
 from nightdesk.channels.protocol import Inbound
 from nightdesk.channels.turns import take

@@ -1,4 +1,4 @@
-"""What replies and notices share: the gate's look at their text, their buttons, and the brief."""
+"""What replies and notices share: the gate's look at their text, and their buttons."""
 
 import hashlib
 
@@ -39,14 +39,3 @@ def approval_buttons(request: str, repeatable: bool) -> tuple[Button, ...]:
     """Each names its request, so that an old button cannot approve a newer one."""
     answers = {"Yes": "once", **({"Always": "always"} if repeatable else {}), "No": "no"}
     return tuple(Button(label, f"/approvals {request} {answer}") for label, answer in answers.items())
-
-
-def brief_letter(desk: Desk, only_a_hint: bool = False) -> Letter | None:
-    from nightdesk.prompting.brief import morning_brief
-
-    if not (brief := morning_brief(desk)):
-        return None
-    if only_a_hint:
-        return Letter(fixed("Your morning brief is ready."), buttons=(Button("Show it", "/brief"),))
-    instead = "Your brief is private, so it stays on your computer. `nightdesk brief` shows it there."
-    return Letter(checked(desk, brief), instead, buttons=(REVIEW,), buttons_need_text=False)

@@ -14,7 +14,7 @@ from typing import Any
 
 from nightdesk.agenda.channel_health import MAIL
 from nightdesk.channels.protocol import Attachment, Button, Inbound, Style
-from nightdesk.privacy.labels import Labelled
+from nightdesk.privacy.labels import Labelled, kept_private
 from nightdesk.store.files import stamp
 from nightdesk.store.mind import Mind
 
@@ -42,6 +42,7 @@ class Letter:
     buttons: tuple[Button, ...] = ()
     buttons_need_text: bool = True  # nothing is to be approved unseen
     notice: str = ""  # the key of the inbox message that counts as read once this is sent
+    harmless: Labelled | None = None  # a part of a private text, which goes in place of `instead`
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Posted:
     done: tuple[str, ...] = ()  # the parts that are sent, and what is in the ledger
     failures: int = 0
     retry_at: float = 0
+    at: float = 0  # when it was posted
+    judged_with: str = ""  # the version of the notes by which it was last judged again
 
 
 def key_of(channel: str, name: str) -> str:
@@ -107,6 +110,12 @@ class Mail:
                 if record["key"] == key:
                     record.update(fields)
 
+    def withhold(self, key: str) -> None:
+        """Makes a waiting letter private."""
+        with self._editing() as mail:
+            for letter in (record["letter"] for record in mail["outbox"] if record["key"] == key):
+                letter.update(text=kept_private(Labelled.from_json(letter["text"])).to_json(), harmless=None)
+
     def remove(self, posted: Posted) -> None:
         with self._editing() as mail:
             mail["outbox"] = [record for record in mail["outbox"] if record["key"] != posted.key]
@@ -145,6 +154,7 @@ class Mail:
     def _record(self, posted: Posted) -> dict[str, Any]:
         record: dict[str, Any] = asdict(posted) | self._stamps(posted.key, posted.channel)
         record["letter"]["text"] = posted.letter.text.to_json()
+        record["letter"]["harmless"] = posted.letter.harmless and posted.letter.harmless.to_json()
         return record
 
     def _stamps(self, key: str, channel: str) -> dict[str, object]:
@@ -169,6 +179,7 @@ def _posted(record: dict[str, Any]) -> Posted:
     letter = replace(
         Letter(**saved),
         text=Labelled.from_json(saved["text"]),
+        harmless=Labelled.from_json(saved["harmless"]) if saved.get("harmless") else None,
         styles=tuple(Style(**style) for style in saved["styles"]),
         buttons=tuple(Button(**button) for button in saved["buttons"]),
     )
@@ -180,4 +191,6 @@ def _posted(record: dict[str, Any]) -> Posted:
         tuple(record["done"]),
         record["failures"],
         record["retry_at"],
+        record["at"],
+        record.get("judged_with", ""),
     )

@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import time
 
 from nightdesk.agenda.inbox import Delivery, Inbox
-from nightdesk.channels.letters import REVIEW, approval_buttons, brief_letter, checked, reminder_buttons
+from nightdesk.channels.letters import REVIEW, approval_buttons, checked, reminder_buttons
 from nightdesk.channels.mail import Letter, Mail
+from nightdesk.channels.second_look import look_again, needs_a_second_look
 from nightdesk.desk import Desk
 from nightdesk.errors import NightdeskError
 from nightdesk.privacy.labels import kept_private
@@ -25,11 +26,16 @@ _KINDS = {
 
 
 def has_notices(mind: Mind, channel: str) -> bool:
-    return bool(waiting_for(mind, Inbox(mind), channel)) or _is_time_for_the_brief(mind, channel)
+    if waiting_for(mind, Inbox(mind), channel) or _is_time_for_the_brief(mind, channel):
+        return True
+    return any(needs_a_second_look(mind, posted) for posted in Mail(mind).outbox(channel))
 
 
 def post_notices(desk: Desk, channel: str) -> None:
+    from nightdesk.channels.briefing import brief_letter
+
     mind, mail = desk.mind, Mail(desk.mind)
+    look_again(desk, channel)
     for message in waiting_for(mind, desk.inbox, channel):
         group = mind.settings.channels.group_of(message.conversation)
         has_a_place = group or not message.conversation
@@ -54,9 +60,13 @@ def _is_time_for_the_brief(mind: Mind, channel: str) -> bool:
 
 
 def _letter(desk: Desk, message: Delivery) -> Letter:
-    text = replace(message.text, text=str(message))
+    from nightdesk.channels.briefing import harmless_warning
+
+    text, harmless = replace(message.text, text=str(message)), None
     try:
         text = checked(desk, kept_private(text, is_private(desk.classifier, message)))
+        if text.private and message.job == "upcoming" and not message.reminder:
+            harmless = harmless_warning(desk, message)
     except NightdeskError:  # it cannot be judged, and the owner must still hear of it
         text = kept_private(text)
     what = f"{'A reminder' if message.reminder else _KINDS.get(message.job, 'A message')} ({message.due:%H:%M})"
@@ -65,7 +75,9 @@ def _letter(desk: Desk, message: Delivery) -> Letter:
     instead = f"{what} is private, so it stays on your computer. `nightdesk inbox` shows it there."
     if message.reminder:  # it stays unread until it is done or snoozed
         return Letter(text, instead, buttons=reminder_buttons(message), buttons_need_text=False)
-    letter = Letter(text, instead, buttons=(REVIEW,) * (message.job == "gardener"), notice=message.key)
+    letter = Letter(
+        text, instead, buttons=(REVIEW,) * (message.job == "gardener"), notice=message.key, harmless=harmless
+    )
     if message.job == "approval" and (
         asked := re.search(r"`approvals (\w+) once`(, `always`)?[^\n]*\Z", message.text.text)
     ):

@@ -4,6 +4,7 @@ from nightdesk.agenda.channel_health import note_health
 from nightdesk.agenda.inbox import Inbox
 from nightdesk.channels.mail import Mail, Posted
 from nightdesk.channels.protocol import Channel, Outbound, Refused, Unreachable
+from nightdesk.channels.second_look import needs_a_second_look
 from nightdesk.channels.splitting import split
 from nightdesk.privacy.gate.chats import clear_for_chat
 from nightdesk.privacy.gate.ledger import Ledger
@@ -11,6 +12,7 @@ from nightdesk.privacy.labels import fixed
 from nightdesk.store.mind import Mind
 
 _LONGEST_PAUSE_SECONDS = 60
+_SECOND_LOOK_SECONDS = 2
 
 
 def pause_after(failures: int, error: Exception) -> float:
@@ -24,6 +26,10 @@ def send_due(mind: Mind, name: str, channel: Channel) -> None:
         chat, now = posted.chat or channel.owners_chat(), mind.clock.now().timestamp()
         if not chat or chat in held_up or now < posted.retry_at:
             held_up.add(chat)
+            continue
+        if needs_a_second_look(mind, posted):
+            held_up.add(chat)
+            mail.update(posted.key, retry_at=now + _SECOND_LOOK_SECONDS)  # any change to the mail calls the worker
             continue
         try:
             if chat == channel.owners_chat() or chat in mind.settings.channels.sections[name].groups:
@@ -51,7 +57,9 @@ def _send(mind: Mind, channel: Channel, posted: Posted, chat: str) -> None:
         text, message = letter.text, Outbound(posted.key, chat, letter.text.text, letter.styles, letter.buttons)
     else:
         buttons = () if letter.buttons_need_text else letter.buttons
-        text, message = fixed(letter.instead), Outbound(f"{posted.key}-instead", chat, letter.instead, (), buttons)
+        harmless = letter.harmless if letter.harmless and not letter.harmless.private else None
+        text, name = (harmless, "harmless") if harmless else (fixed(letter.instead), "instead")
+        message = Outbound(f"{posted.key}-{name}", chat, text.text, (), buttons)
     if message.id not in done:
         purpose = "a message to you" if chat == channel.owners_chat() else "a message to a group"
         clear_for_chat(Ledger(mind), posted.channel, purpose, text, secure)

@@ -15,7 +15,7 @@ from nightdesk.conversations.audience import Audience
 from nightdesk.desk import Desk
 from nightdesk.forget.in_chat import asks_to_forget
 from nightdesk.inner.hooks import inner_life
-from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.privacy.labels import Labelled, Origin, derive, for_the_phone
 from nightdesk.privacy.secrets import mask
 from nightdesk.store.records import ASSISTANT, PROGRAM
 from nightdesk.store.settings.channels import group_conversation
@@ -40,6 +40,8 @@ def take(
     if heard:
         notes.append(desk.classifier.label(f"Heard: “{mask(heard)}”", Origin.OWNER))
     letter = _letter(desk, received, outcome.conversation, outcome.reply, not outcome.is_receipt, notes)
+    if outcome.changed:  # or it would be asked for again
+        letter = replace(letter, instead=f"I made a change. {letter.instead}")
     if message.direct and asks_to_forget(text):
         return replace(letter, instead=_NOT_ERASED)
     if message.direct and outcome.approval:
@@ -70,7 +72,8 @@ def _letter(
     """Only a model's words are markdown. What code wrote quotes the user, and stays as it is."""
     words, styles = styled(reply.text) if is_markdown else (reply.text, tuple[Style, ...]())
     text = "\n\n".join(filter(None, [words, "\n".join(note.text for note in notes)])) or "(no reply)"
-    instead = "My answer would be private, so I cannot give it here."
+    whole, instead = derive(text, reply, *notes), "My answer would be private, so I cannot give it here."
     if received.message.direct:
+        whole = for_the_phone(whole)
         instead = f"My answer is private, so it stays on your computer. `nightdesk conversations {conversation}` shows it there."
-    return Letter(checked(desk, derive(text, reply, *notes)), instead, styles)
+    return Letter(checked(desk, whole), instead, styles)

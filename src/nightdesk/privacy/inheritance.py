@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from nightdesk.language.text import sentences
 from nightdesk.language.words import content_words
-from nightdesk.privacy.labels import Origin, guessed_from, origin_of
+from nightdesk.privacy.labels import SECOND_JUDGE, Origin, guessed_from, origin_of
 from nightdesk.store.records import Entry
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _MADE_FROM = "made from private text"
 _NOT_KEPT = "made from text that read as private, and is not kept"
+_BY_THE_JUDGE = "the local model, as a second judge, took it for personal"
 
 
 def inherit(judged: Sequence[Judged], find: FindSources, judge: Judge) -> list[Verdict]:
@@ -41,8 +42,10 @@ def inherit(judged: Sequence[Judged], find: FindSources, judge: Judge) -> list[V
     found = {entry.ref for entry in entries[len(judged) :]}
     for at, entry in enumerate(entries):
         # A guess about a text that is gone cannot be judged again, so it stands.
-        if not verdicts[at].private and entry.marked is None and set(guessed_from(entry)) - found - {entry.ref}:
-            verdicts[at] = replace(verdicts[at], private=True, reasons=(_NOT_KEPT,), by_owner=False)
+        gone = set(guessed_from(entry)) - found - {entry.ref}
+        if gone and not verdicts[at].private and entry.marked is None:
+            reason = _BY_THE_JUDGE if SECOND_JUDGE in gone else _NOT_KEPT
+            verdicts[at] = replace(verdicts[at], private=True, reasons=(reason,), by_owner=False)
 
     spreading = [at for at in range(len(judged), len(entries)) if verdicts[at].private]
     while spreading:

@@ -8,10 +8,11 @@ from typing import Any
 
 from nightdesk.store.records import ASSISTANT, OWNER, PROGRAM, Entry
 
-# The field of an entry's comment that says what a guess rests on: the refs of other entries, or one of two words.
+# The field of an entry's comment that says what a guess rests on: the refs of other entries, or one of three words.
 GUESS = "guess"
 OWN_WORDS = "words"
 NOT_KEPT = "unkept"  # text that is no entry, such as a tool's result
+SECOND_JUDGE = "judge"  # the local model's opinion of its own words
 
 
 class Origin(StrEnum):
@@ -29,6 +30,8 @@ class Labelled:
     sources: tuple[str, ...] = ()  # refs of the entries that it is, or is made from
     guessed: bool = False  # private only by the classifier's guess, and not on the owner's word
     rests_on: tuple[str, ...] = ()  # refs of the entries that the guess is about
+    # Private only as calendar text is, and judged harmless for the owner's phone. It is never saved.
+    fit_for_phone: bool = False
 
     @property
     def mark(self) -> bool | None:
@@ -65,12 +68,18 @@ def with_labels(text: Labelled, *others: Labelled) -> Labelled:
     private = [part for part in (text, *others) if part.private]
     guessed = bool(private) and all(part.guessed for part in private)
     rests_on = dict.fromkeys(ref for part in private for ref in part.rests_on or (NOT_KEPT,)) if guessed else ()
-    return replace(text, private=bool(private), guessed=guessed, rests_on=tuple(rests_on))
+    fit = bool(private) and all(part.fit_for_phone for part in private)
+    return replace(text, private=bool(private), guessed=guessed, rests_on=tuple(rests_on), fit_for_phone=fit)
 
 
 def kept_private(text: Labelled, when: object = True) -> Labelled:
     """Private by the owner's word or by a rule, whatever the classifier thinks."""
-    return replace(text, private=True, guessed=False, rests_on=()) if when else text
+    return replace(text, private=True, guessed=False, rests_on=(), fit_for_phone=False) if when else text
+
+
+def for_the_phone(text: Labelled) -> Labelled:
+    """Its label for the owner's own chat on a channel, and for nowhere else."""
+    return replace(text, private=False, fit_for_phone=False) if text.fit_for_phone else text
 
 
 def as_written(entry: Entry) -> Labelled:

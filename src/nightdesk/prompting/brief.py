@@ -1,7 +1,6 @@
 """The morning brief: today's events, reminders and tasks, open promises, a dream's best item, and what the night changed. It needs no model."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 
 from nightdesk.agenda import calendars
@@ -19,6 +18,7 @@ from nightdesk.store.layout import MEMORY
 from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry
 
+Label = Callable[[Entry], Labelled]
 _MOST_LINES = 8
 _MOST_COMMITS = 8
 _AT_THE_OWNERS_WORD = ("Chat", "Remember", "Start the mind", "Forget", "Undo", "Import")
@@ -33,11 +33,15 @@ def personal(text: str, *parts: Labelled) -> Labelled:
     return kept_private(derive(text, *parts))
 
 
-def quoted(entry: Entry, prefix: str = "") -> Labelled:
-    return Labelled(f"{prefix}{clip(entry.text, 140)}", True, Origin.ASSISTANT, (entry.ref,))
+def _unjudged(entry: Entry) -> Labelled:
+    return Labelled(entry.text, True, Origin.ASSISTANT, (entry.ref,))
 
 
-def in_sections(sections: dict[str, Sequence[Labelled]]) -> Labelled | None:
+def quoted(entry: Entry, prefix: str = "", label: Label = _unjudged) -> Labelled:
+    return derive(f"{prefix}{clip(entry.text, 140)}", label(entry))
+
+
+def in_sections(sections: Mapping[str, Sequence[Labelled]]) -> Labelled | None:
     """None if they are all empty."""
     lines = []
     for title, parts in sections.items():
@@ -52,24 +56,28 @@ def morning_brief(desk: Desk) -> Labelled | None:
     mind, now = desk.mind, desk.mind.clock.now()
     calendars.refresh(mind, None)
     today = calendars.between(mind, now, datetime.combine(now.date() + timedelta(1), time(), now.tzinfo))
-    return in_sections(
-        {
-            "Today": [derive(f"{each.clock} {clip(each.title.text, 140)}", each.title) for each in today],
-            "Due": _due(mind, now.date()),
-            "Open promises": promises(mind),
-            "From a dream (`dream show` has it all)": _dreamt(mind, now.date()),
-            "Overnight (`review` has the details)": _overnight(mind, now),
-        }
-    )
+    lines = [derive(f"{each.clock} {clip(each.title.text, 140)}", each.title) for each in today]
+    return in_sections({"Today": lines, **from_the_notes(mind)})
 
 
-def _due(mind: Mind, today: date) -> list[Labelled]:
+def from_the_notes(mind: Mind, label: Label = _unjudged) -> dict[str, list[Labelled]]:
+    """All its sections but the calendar's. Without a `label` for its entry, each line counts as private."""
+    now = mind.clock.now()
+    return {
+        "Due": _due(mind, now.date(), label),
+        "Open promises": promises(mind, label),
+        "From a dream (`dream show` has it all)": _dreamt(mind, now.date(), label),
+        "Overnight (`review` has the details)": _overnight(mind, now, label),
+    }
+
+
+def _due(mind: Mind, today: date, label: Label) -> list[Labelled]:
     """Today's first, so that a pile of overdue items cannot hide them."""
     items = reversed(due_items(mind, today))
-    return [replace(quoted(item.entry), text=clip(item.text, 140) + item.due_note(today)) for item in items]
+    return [derive(clip(item.text, 140) + item.due_note(today), label(item.entry)) for item in items]
 
 
-def _dreamt(mind: Mind, today: date) -> list[Labelled]:
+def _dreamt(mind: Mind, today: date, label: Label) -> list[Labelled]:
     """The last dream's best item. It is in the brief of one day only, however often that is read."""
     best = [entry for path in journals(mind)[-1:] for entry in mind.document(path).entries if BEST in entry.meta][:1]
     if not best or not today - _DREAM_KEEPS <= (best[0].date or date.min) <= today:
@@ -79,10 +87,10 @@ def _dreamt(mind: Mind, today: date) -> list[Labelled]:
         with mind.state.edit(_OFFERED, dict[str, str]()) as offered:
             offered.clear()
             offered[ref] = str(today)
-    return [replace(quoted(best[0]), text=clip(unmarked(best[0]), 800))] if offered[ref] == str(today) else []
+    return [derive(clip(unmarked(best[0]), 800), label(best[0]))] if offered[ref] == str(today) else []
 
 
-def promises(mind: Mind) -> list[Labelled]:
+def promises(mind: Mind, label: Label = _unjudged) -> list[Labelled]:
     """The assistant's own, and those that the owner has lately made."""
     earliest = str((mind.clock.now() - _PROMISE_STAYS_OPEN).date())
     owners = [
@@ -90,10 +98,11 @@ def promises(mind: Mind) -> list[Labelled]:
         for entry in mind.document(MEMORY).entries
         if any("promise" in heading.lower() for heading in entry.headings) and entry.meta.get("since", "") >= earliest
     ]
-    return [quoted(entry) for entry in owners] + [quoted(entry, "I said: ") for entry in open_promises(mind)]
+    own = [quoted(entry, "I said: ", label) for entry in open_promises(mind)]
+    return [quoted(entry, "", label) for entry in owners] + own
 
 
-def _overnight(mind: Mind, now: datetime) -> list[Labelled]:
+def _overnight(mind: Mind, now: datetime, label: Label) -> list[Labelled]:
     """What jobs have done to memory since ten last night, or since the owner's last words if those came earlier."""
     contact, evening = last_contact(mind), now.replace(hour=22, minute=0) - timedelta(days=1)
     since = min(contact.at + timedelta(minutes=1), evening) if contact else evening
@@ -106,8 +115,8 @@ def _overnight(mind: Mind, now: datetime) -> list[Labelled]:
             continue
         added = _facts_at(mind, commit) - _facts_at(mind, f"{commit}^")
         # Quoted from today's file, so that what has been forgotten since stays forgotten.
-        if facts := [quoted(entry, "Learned: ") for entry in mind.document(MEMORY).entries if entry.ref in added]:
-            learned += facts
+        if facts := [entry for entry in mind.document(MEMORY).entries if entry.ref in added]:
+            learned += [quoted(fact, "Learned: ", label) for fact in facts]
         else:
             other_work[subject] = personal(subject)
     return [*learned, *other_work.values()]

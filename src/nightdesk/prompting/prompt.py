@@ -11,7 +11,7 @@ from nightdesk.language.detection import languages_in
 from nightdesk.language.text import clip
 from nightdesk.models.fitting import fitted
 from nightdesk.models.protocol import Image, Message, Model, ToolSpec, estimate_tokens
-from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
+from nightdesk.privacy.labels import Labelled, Origin, derive, fixed, for_the_phone
 from nightdesk.prompting.prefix import build_prefix
 from nightdesk.prompting.recollection import FEW_RECORDS, MANY_RECORDS, Recollection
 from nightdesk.recall.quoting import as_record
@@ -91,7 +91,7 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
     def may_go(part: Labelled) -> bool:
         if part == _WITHHELD:
             return for_cloud
-        return not withholds or noted(part, not desk.gate.objection(part))
+        return not withholds or noted(part, not desk.gate.objection(part if for_cloud else for_the_phone(part)))
 
     def may_still_go(part: Labelled) -> bool:
         """The owner may have marked one of its sources since it was said."""

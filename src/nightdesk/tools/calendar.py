@@ -4,12 +4,15 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nightdesk.errors import UsageError
 from nightdesk.language.courtesy import POLITE
 from nightdesk.privacy.labels import Labelled, derive, with_labels
 from nightdesk.tools.tool import Context, Tool, Topic, text_spec
+
+if TYPE_CHECKING:
+    from nightdesk.tools.calendar_viewing import ForPhone
 
 _CALENDAR = r"(?:my|the|our) (?:calendar|diary|agenda|schedule)"
 _LOOK = re.compile(
@@ -59,9 +62,8 @@ def _look(context: Context, arguments: Mapping[str, Any]) -> Labelled:
 
     diary = Diary(context.desk.mind, context.desk.gate, context.change)
     asked = context.message.text if context.by_owner else ""
-    shown = view(
-        diary, lambda: context.desk.encoder, _text(arguments, "when"), _text(arguments, "title"), asked, _topic(context)
-    )
+    when, title = _text(arguments, "when"), _text(arguments, "title")
+    shown = view(diary, lambda: context.desk.encoder, when, title, asked, _topic(context), for_phone=_judge(context))
     if len(uids := {event.uid for event in shown.events if event.source}) == 1:
         context.conversation.topic = Topic("event", uids.pop())
     return shown.text
@@ -73,12 +75,20 @@ def _edit(context: Context, arguments: Mapping[str, Any]) -> Labelled:
 
     desk = context.desk
     answers, label = Answers(context.chosen), partial(_label, context)
-    editor = Editor(desk.mind, desk.gate, lambda: desk.encoder, context.change, answers, label, _topic(context))
+    editor = Editor(
+        desk.mind, desk.gate, lambda: desk.encoder, context.change, answers, label, _topic(context), _judge(context)
+    )
     event, receipt = editor.edit(
         _text(arguments, "action").lower(), _text(arguments, "title"), _text(arguments, "when")
     )
     context.conversation.topic = Topic("event", event.uid)
     return context.did(derive(receipt.text, receipt, context.derived(""), origin=receipt.origin))
+
+
+def _judge(context: Context) -> "ForPhone":
+    from nightdesk.tools.calendar_judging import EventJudge
+
+    return EventJudge(context.desk, context.message.sources) if context.view.discreet else None
 
 
 def _label(context: Context, title: str) -> Labelled:

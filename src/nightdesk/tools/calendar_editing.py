@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
 from nightdesk.agenda.calendars import revising
@@ -18,12 +19,12 @@ from nightdesk.agenda.periods import Period, find_period
 from nightdesk.agenda.when.questions import Answers
 from nightdesk.embedding import LoadEncoder
 from nightdesk.errors import NightdeskError, UsageError
-from nightdesk.privacy.labels import Labelled, Origin, kept_private
+from nightdesk.privacy.labels import Labelled, Origin, for_the_phone, kept_private
 from nightdesk.store.markup import split_marks, tidy
 from nightdesk.store.mind import Mind
 from nightdesk.store.writing import Change
 from nightdesk.tools.calendar_matching import is_doubtful, is_general, named, naming_words, of_topic, search
-from nightdesk.tools.calendar_viewing import about
+from nightdesk.tools.calendar_viewing import ForPhone, about
 from nightdesk.tools.tool import NothingFits
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ _WHOLE_SERIES = re.compile(r"\b(?:all(?![ -]day)|every|series|for good|altogethe
 class Editor:
     """Nothing is staged or sent until the event and its time are settled.
 
-    `label` judges a new event's title, and is called only where that would go to a server.
+    `label` judges a new event's title.
     """
 
     def __init__(
@@ -56,7 +57,9 @@ class Editor:
         answers: Answers,
         label: Callable[[str], Labelled],
         topic: str = "",
+        for_phone: ForPhone = None,
     ) -> None:
+        self._about = partial(about, for_phone=for_phone)
         self._label, self._marked = label, False
         self._mind, self._gate, self._change, self._answers, self._topic = mind, gate, change, answers, topic
         self._now, self._load_encoder = mind.clock.now(), load_encoder
@@ -89,7 +92,7 @@ class Editor:
         for other in self._diary().events(event.start, event.end):
             same = (other.title.text.casefold(), other.start, other.end) == (name.casefold(), event.start, event.end)
             if same and bool(other.occurrence) >= bool(slot.rule):
-                return other, about(f"It is in the calendar already: {other}.", [other])
+                return other, self._about(f"It is in the calendar already: {other}.", [other])
         if slot.rule and not _occurs(event, slot.rule):
             raise UsageError("That would end before it begins. Give a later last day.")
         kept_here = self._put(event, slot.rule)
@@ -97,9 +100,11 @@ class Editor:
 
     def _put(self, event: Event, rule: str) -> str:
         """Saves a new event. Gives the reason, if that is not on the owner's server."""
-        reason = ""
+        reason, title = "", kept_private(self._label(event.title.text), self._marked)
+        # A guess about the owner's own words is made again at each use.
+        marked = for_the_phone(title).private and not (title.guessed and title.origin is Origin.OWNER)
+        event = replace(event, marked=marked, made_from=title.sources)
         if server := server_source(self._mind):
-            title = kept_private(self._label(event.title.text), self._marked)
             if title.origin is Origin.OUTSIDE:
                 reason = f" Another program asked for it, so it is only in {OWN_CALENDAR}."
             elif not self._mind.settings.caldav.trusted and self._gate.objection(title):
@@ -135,11 +140,14 @@ class Editor:
             # A time in the title is the old one, unless the title is the whole request.
             is_request = new and (when.lower() in title.lower() or re.search(r"(?i)\b(?:to|until|till) ", title))
             which, new = f"{which if is_request else title} {earlier}", later or new
-        event = self._find(which)
-        if not (target := moved_to(event, new, self._now, self._answers)):
+        return self.move(self._find(which), new)
+
+    def move(self, event: Event, when: str) -> tuple[Event, Labelled]:
+        """For an event that is found already."""
+        if not (target := moved_to(event, when[:LONGEST_REQUEST], self._now, self._answers)):
             raise UsageError("When should it be instead? Give the new day or hour, such as “Friday at 2pm”.")
         if (target.start, target.end) == (event.start, event.end):
-            return event, about(f"It is at that time already: {event}.", [event])
+            return event, self._about(f"It is at that time already: {event}.", [event])
         self._revise(event, lambda text: revising.moved(text, event, target, self._now))
         others = " The rest of the series stays as it was." * bool(event.occurrence)
         return self._receipt(target, lambda saved: f"Moved {saved.name} to {saved.when} (it was {event.when}).{others}")
@@ -148,11 +156,16 @@ class Editor:
         words = title if when.lower() in title.lower() else f"{title} {as_a_time(when)}"
         event = self._find(words)
         period = find_period(words, self._now, "ahead")
-        series = bool(event.occurrence and _WHOLE_SERIES.search(words) and not period)
+        return self.cancel(event, bool(event.occurrence and _WHOLE_SERIES.search(words) and not period))
+
+    def cancel(self, event: Event, series: bool) -> tuple[Event, Labelled]:
+        """For an event that is found already. With `series`, all of its occurrences go."""
         self._revise(event, lambda text: revising.cancelled(text, event, series, self._now))
         if series:
-            return event, about(f"Cancelled every {event.name}, the whole series.", [event])
-        return event, about(f"Cancelled: {event}.{' The rest of the series stays.' * bool(event.occurrence)}", [event])
+            return event, self._about(f"Cancelled every {event.name}, the whole series.", [event])
+        return event, self._about(
+            f"Cancelled: {event}.{' The rest of the series stays.' * bool(event.occurrence)}", [event]
+        )
 
     def _diary(self) -> Diary:
         return Diary(self._mind, self._gate, self._change)
@@ -202,7 +215,7 @@ class Editor:
         if saved.title.origin is Origin.OUTSIDE:
             on_server = saved.source and saved.source.on_server
             parts.append("Your server may tell the others in it." if on_server else "Its organiser has not been told.")
-        return saved, about(" ".join(parts), [saved, *clashes])
+        return saved, self._about(" ".join(parts), [saved, *clashes])
 
 
 def _at(period: Period, events: list[Event]) -> list[Event]:

@@ -1,7 +1,8 @@
 """Answers a question about the calendar: a period's events, free or busy, or when something is."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import groupby
 
@@ -13,9 +14,11 @@ from nightdesk.agenda.when.days import spell_day
 from nightdesk.embedding import LoadEncoder
 from nightdesk.memory.matching import best_matches
 from nightdesk.privacy.labels import Labelled, Origin, derive
+from nightdesk.tools.calendar_judging import VEIL
 from nightdesk.tools.calendar_matching import is_general, named, naming_words, of_topic, search
 from nightdesk.tools.tool import NothingFits
 
+ForPhone = Callable[[Event], Event] | None  # where the answer goes to a phone, what that may be shown of an event
 MOST_LISTED = 40
 _MOST_FOUND, _MOST_OF_A_SERIES = 6, 3
 _LONGEST_PERIOD = timedelta(3660)
@@ -33,11 +36,15 @@ class View:
     problems: list[str]
 
 
-def about(text: str, events: list[Event]) -> Labelled:
+def about(text: str, events: list[Event], for_phone: ForPhone = None) -> Labelled:
     """Calendar text is private, and is outside text if any of its events is."""
     outside = any(event.title.origin is Origin.OUTSIDE for event in events)
     made = derive(text, *(event.title for event in events))
-    return Labelled(text, True, Origin.OUTSIDE if outside else Origin.ASSISTANT, made.sources)
+    label = Labelled(text, True, Origin.OUTSIDE if outside else Origin.ASSISTANT, made.sources)
+    if not for_phone or any(for_phone(event).name != event.name for event in events):
+        return label
+    sources = dict.fromkeys([*made.sources, *(ref for event in events for ref in event.made_from)])
+    return replace(label, sources=tuple(sources), fit_for_phone=True)
 
 
 def view(
@@ -48,6 +55,7 @@ def view(
     asked: str = "",
     topic: str = "",
     most: int = MOST_LISTED,
+    for_phone: ForPhone = None,
 ) -> View:
     """Either of `when` and `title` may be a whole sentence. `asked` is the owner's own question, if there is one."""
     said, now = f"{when} {title} {asked}", diary.now
@@ -78,16 +86,18 @@ def view(
             when and not period and re.search(r"\d", when)
         )
         period = period or Period(midnight(now.date(), now), midnight(now.date() + timedelta(8), now))
-        listed, shown = _period(diary, period, free, most)
+        listed, shown = _period(diary, period, free, most, for_phone)
         if may_be_a_week_later(period.facts, period.start.date(), now.date()):
             later = Period(period.start + timedelta(7), period.end + timedelta(7), "", period.is_moment, period.facts)
-            more, also = _period(diary, later, free, most)
+            more, also = _period(diary, later, free, most, for_phone)
             listed, shown = [*listed, "If you mean the week after:", *more], shown + also
         beyond = not set(events) <= set(shown)
         lines, events = [*unread, *listed, *lines * beyond], list(dict.fromkeys(shown + events))
     problems = diary.problems
     warning = [f"This may be incomplete. {' '.join(problems)}"] * bool(problems)
-    return View(about("\n".join(lines + warning), events), events, period, problems)
+    if any(event.title == VEIL for event in events):
+        lines.append("`nightdesk calendar` on your computer shows what is private.")
+    return View(about("\n".join(lines + warning), events, for_phone), events, period, problems)
 
 
 def _found(
@@ -125,10 +135,10 @@ def _everything(diary: Diary, period: Period) -> list[Event]:
     return in_order(diary.events(period.start, period.end) + diary.reminders(period.start, period.end))
 
 
-def _period(diary: Diary, period: Period, free: bool, most: int) -> tuple[list[str], list[Event]]:
+def _period(diary: Diary, period: Period, free: bool, most: int, for_phone: ForPhone) -> tuple[list[str], list[Event]]:
     """For some hours of a day, the rest of that day is listed too, so that a misread hour hides nothing."""
     days = _whole_days(period)
-    events = _everything(diary, days)
+    events = [for_phone(event) if for_phone else event for event in _everything(diary, days)]
     inside = [event for event in events if event.overlaps(period.start, period.end)]
     busy = [event for event in inside if event.busy]
     known = ", as far as I can see" * bool(diary.problems)

@@ -105,6 +105,12 @@ class Lists:
         found = [item for each in files for item in read_items(each.path, self._context.change.read(each.path))]
         return [item for item in found if may_see(self._context, partial(self._label_entry, item.entry))]
 
+    def for_the_phone(self, file: ListFile, items: Sequence[Item]) -> list[Item]:
+        """Those that may be listed. On a phone, one private item must not hold back the rest."""
+        if not self._context.view.discreet or self.name_label(file).private:
+            return list(items)
+        return [item for item in items if not self._label_entry(item.entry).private]
+
     def labelled(self, text: str, files: Sequence[ListFile], items: Sequence[Item]) -> Labelled:
         """For a text that quotes these lists' names and these items."""
         entries = list(dict.fromkeys(item.entry for item in items))

@@ -8,6 +8,7 @@ from nightdesk.errors import UsageError
 from nightdesk.language.text import clip
 from nightdesk.memory.lists import ListFile
 from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
+from nightdesk.tools.audience import left_behind
 from nightdesk.tools.groups import NotInAGroup
 from nightdesk.tools.list_adding import add, due_day
 from nightdesk.tools.list_ticking import finish
@@ -25,14 +26,17 @@ def shown(context: Context, view: Lists, files: Sequence[ListFile]) -> Labelled:
     for file in files:
         title = file.title[0].upper() + file.title[1:]
         if items := [item for item in view.items(file) if not item.done]:
-            lines = [f"{title} ({len(items)}):", *(f"- {item.text}{item.due_note(today)}" for item in items)]
-            parts.append(view.labelled("\n".join(lines), [file], items))
+            going = view.for_the_phone(file, items)
+            lines = [f"{title} ({len(items)}):", *(f"- {item.text}{item.due_note(today)}" for item in going)]
+            parts.append(view.labelled("\n".join([*lines, *left_behind(len(items) - len(going))]), [file], going))
         elif len(files) == 1:
             parts.append(view.labelled(f"{title} is empty.", [file], []))
     if context.group and not files:
         raise NotInAGroup(NOT_SHARED)
     if len(files) == 1:
         context.conversation.topic = Topic("list", files[0].name)
+    if context.view.discreet and (harmless := [part for part in parts if not part.private]):
+        parts = [*harmless, *map(fixed, left_behind(len(parts) - len(harmless), "list"))]
     if len(parts) < 2:
         return parts[0] if parts else fixed("Your lists are empty.")
     origin = Origin.OUTSIDE if any(part.origin is Origin.OUTSIDE for part in parts) else Origin.ASSISTANT

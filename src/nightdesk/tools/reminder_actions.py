@@ -19,6 +19,7 @@ from nightdesk.agenda.when.sentence import split_request, times_in
 from nightdesk.errors import UsageError
 from nightdesk.language.text import clip
 from nightdesk.privacy.labels import Labelled, derive, fixed, kept_private
+from nightdesk.tools.audience import left_behind
 from nightdesk.tools.group_reminders import check_pace, for_the_group
 from nightdesk.tools.reminder_choice import NO_MATCH, find_reminder, jobs_in_view, judged_text, naming_words
 from nightdesk.tools.tool import Context, NothingFits, Topic
@@ -160,6 +161,9 @@ def _edit_one(context: Context, action: str, job: Job) -> Labelled:
 def listing(context: Context) -> Labelled:
     if not (jobs := jobs_in_view(context)):
         return fixed("No reminders are set.")
+    count = len(jobs)
+    if context.view.discreet and not context.group:
+        jobs = [job for job in jobs if not _quoted(context, job).private]
     shown = jobs[:_MOST_LISTED]
     lines = [
         f"- {_when(context, job)}: {clip(job.text, 200)}{' (routine)' * (job.do == 'prompt')}{' (paused)' * job.paused}"
@@ -167,6 +171,7 @@ def listing(context: Context) -> Labelled:
     ]
     if len(jobs) > len(shown):
         lines.append(f"And {len(jobs) - len(shown)} later ones, which `nightdesk cron list` shows.")
+    lines += left_behind(count - len(jobs), "reminder")
     if len(jobs) == 1:
         context.conversation.topic = Topic("reminder", jobs[0].name)
     return derive("\n".join(lines), *(_quoted(context, job) for job in shown))

@@ -97,7 +97,7 @@ def _route_and_ask(
             raise PrivacyRefusal(f"This must stay on this machine, because {reason}. {problem}") from None
         if isinstance(turned, HandedBack):
             context.listener.hear("\n\n")
-        return ask(context, event, material, asking(local, False, reason, handed_back=True))
+        return ask(context, event, material, asking(local, False, reason, handed_back=isinstance(turned, HandedBack)))
     except (ModelError, OverBudget) as error:
         if not any(result.private for result in context.view.results) and (other := route.overflow):
             reason = clip(str(error), 160).rstrip(".")

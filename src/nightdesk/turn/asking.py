@@ -12,7 +12,7 @@ from nightdesk.language.words import content_words
 from nightdesk.models.fitting import fitted
 from nightdesk.models.prompts import prompt as wording
 from nightdesk.models.protocol import Message, Model, ModelError, Request
-from nightdesk.privacy.labels import Labelled, derive, fixed, with_labels
+from nightdesk.privacy.labels import Labelled, derive, fixed, for_the_phone, with_labels
 from nightdesk.prompting.hooks import Influence
 from nightdesk.prompting.prompt import REPLY_TOKENS, Material, Prompt, assemble
 from nightdesk.prompting.recollection import Recollection
@@ -132,7 +132,7 @@ def _equip(
         standing=inner.standing,
         # What was fetched for this very message is needed, and so is what Claude handed the message back for.
         discreet=material.discreet
-        and not any(part.private for part in (*briefing.looked_up, *done))
+        and not any(desk.gate.objection(for_the_phone(part)) for part in (*briefing.looked_up, *done))
         and not (context.view.withheld or asking.handed_back),
     )
 

@@ -68,6 +68,7 @@ def outcome_of(context: Context, answer: Answer, greetings: Sequence[Labelled]) 
         conversation=context.conversation.id,
         notes_label=derive("", context.derived(""), *doings.receipts),
         approval=doings.waiting[0].approval if len(doings.waiting) == 1 else "",
+        changed=bool(doings.receipts),
     )
 
 

@@ -62,6 +62,7 @@ class Outcome:
     conversation: str = ""
     notes_label: Labelled | None = None  # of all that the notes may quote
     approval: str = ""  # the id of the request that a "yes" would grant
+    changed: bool = False  # it has a receipt
 
     def to_json(self) -> dict[str, Any]:
         return {

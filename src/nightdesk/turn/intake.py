@@ -12,7 +12,7 @@ from nightdesk.memory import outcomes
 from nightdesk.memory.dictation import subject_for
 from nightdesk.memory.logs import OWNER, SWITCH, log
 from nightdesk.models.protocol import Image
-from nightdesk.privacy.labels import OWN_WORDS, Labelled, Origin, kept_private, with_labels
+from nightdesk.privacy.labels import OWN_WORDS, SECOND_JUDGE, Labelled, Origin, kept_private, with_labels
 from nightdesk.privacy.secrets import asks_to_keep, find_secrets, mask
 from nightdesk.store.markup import tidy
 from nightdesk.store.writing import Change
@@ -77,7 +77,7 @@ def take_in(desk: Desk, event: Event, conversation: Conversation, change: Change
         lasting = with_labels(message, *(exchange.said for exchange in leant_on))
         if not lasting.private and not switch and holds_back(desk, text, verdict):
             # The head alone would release it at its next use, so this guess names nothing to judge again.
-            lasting = replace(lasting, private=True, guessed=True, rests_on=())
+            lasting = replace(lasting, private=True, guessed=True, rests_on=(SECOND_JUDGE,))
         own = kept_private(verdict.on(text, origin, rests_on=[OWN_WORDS]), verdict.private and find_secrets(typed))
         message = with_labels(lasting, own)
         lasting = message if verdict.sure else lasting  # nothing is stored for what merely could not be judged

@@ -6,8 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from nightdesk.errors import NightdeskError, UsageError
+from nightdesk.privacy.labels import for_the_phone
 from nightdesk.tools.tool import Context, NotApproved, WaitingCall
 
+_UNSEEN = "That request is private and was not shown on your phone, so I have not done it. Ask again at your computer."
 _YES = re.compile(r"(?:(?:yes|yeah|yep|y|ok(?:ay)?|sure|please|go ahead|do it|once)[ ,.!]*)+", re.I)
 _NO = re.compile(r"(?:(?:no|nope|n|don['’]?t|do not|cancel)[ ,.!]*)+(?:thanks[ .!]*)?", re.I)
 
@@ -20,6 +22,8 @@ def complete_waiting_call(context: Context) -> str | None:
 
     said = context.message.text[:200]
     if call.approval and ((agrees := _YES.fullmatch(said)) or _NO.fullmatch(said)):
+        if agrees and context.view.discreet and context.desk.gate.objection(for_the_phone(call.arguments)):
+            return _UNSEEN
         with suppress(UsageError):  # It may have been answered from the inbox meanwhile.
             context.desk.approvals.answer(call.approval, "once" if agrees else "no")
         return _run(context, call) if agrees else "All right, I have not done it."

@@ -28,6 +28,8 @@ class Event:
     source: Source | None = None  # None for a job in cron/
     occurrence: date | datetime | None = None  # in a series, the start that its rule gives this one
     is_reminder: bool = False
+    marked: bool = False  # as private, in its calendar
+    made_from: tuple[str, ...] = ()  # refs of the entries that its title came from
 
     @property
     def last_day(self) -> date:

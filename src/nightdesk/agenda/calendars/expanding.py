@@ -11,6 +11,7 @@ from nightdesk.agenda.calendars.events import Event
 from nightdesk.agenda.calendars.sources import Source
 from nightdesk.agenda.calendars.zone_names import UNREADABLE, defined_zone, known_zone
 from nightdesk.privacy.labels import Labelled, Origin
+from nightdesk.store.markup import split_marks
 
 _TZID = re.compile(r';TZID=("[^"]*"|[^;]*)', re.I)
 # Vendors' parts change no date, and some write "for ever" as a count of 0 or -1.
@@ -19,6 +20,7 @@ _RULE_PART = re.compile(r"(?!X-|RSCALE=GREGORIAN|SKIP=OMIT|COUNT=(?:0|-1)$)[^=]+
 _UNCOUNTABLE = re.compile(r"^(?!.*FREQ=)|SECONDLY|MINUTELY|INTERVAL=(?:-|0+\b)|RSCALE=")
 _LOOSE_TIME = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d)(?::?(\d\d)(?:\.\d+)?)?)?")
 _MOST_FAULTS = 3
+MADE_FROM = "X-NIGHTDESK-FROM"
 
 
 def title_of(block: Block) -> str:
@@ -140,11 +142,12 @@ class Calendar:
     ) -> list[Event]:
         import recurring_ical_events
 
-        events = []
+        events, marked = [], any(map(_is_marked, blocks))
+        made_from = tuple(dict.fromkeys(ref for each in blocks for ref in each.value(MADE_FROM).split()))
         for found in recurring_ical_events.of(self._parse(blocks)).between(start - timedelta(1), end + timedelta(1)):
             block = blocks[int(found["X-BLOCK"])]
             if block.value("STATUS").upper() != "CANCELLED" and wanted(block):
-                events.append(self._event(block, found))
+                events.append(replace(self._event(block, found), marked=marked, made_from=made_from))
         return events
 
     def _event(self, block: Block, found: Any) -> Event:
@@ -210,6 +213,13 @@ def _include_last_day(event: Any) -> None:
 def _basic_time(found: re.Match[str]) -> str:
     """2026-03-25T09:00 as 20260325T090000."""
     return "".join(found.group(1, 2, 3)) + (f"T{found[4]}{found[5]}{found[6] or '00'}" if found[4] else "")
+
+
+def _is_marked(block: Block) -> bool:
+    """By its class or a category, as calendar programs do it, or by a mark in its text."""
+    kinds = " ".join(line.value for line in block.lines if line.name in ("CLASS", "CATEGORIES"))
+    texts = (re.sub(r"\\[nN]", "\n", block.value(name)) for name in ("SUMMARY", "DESCRIPTION"))
+    return bool(re.search(r"(?i)\b(?:private|confidential)\b", kinds)) or any(split_marks(each)[1] for each in texts)
 
 
 def _has_two_starts(block: Block) -> bool:

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from nightdesk.agenda.calendars.blocks import Block, split_blocks
 from nightdesk.agenda.calendars.events import Event
-from nightdesk.agenda.calendars.expanding import Calendar
+from nightdesk.agenda.calendars.expanding import MADE_FROM, Calendar
 from nightdesk.errors import NightdeskError
 
 EMPTY = "BEGIN:VCALENDAR\nVERSION:2.0\nPRODID:-//Nightdesk//Calendar//EN\nEND:VCALENDAR\n"
@@ -29,6 +29,7 @@ def added(text: str, event: Event, rule: str, now: datetime) -> str:
         new += Timezone.from_tzid(zone, first_date=first, last_date=last).to_ical().decode().splitlines()
     lines = [f"UID:{event.uid}", f"SUMMARY:{vText(event.title.text).to_ical().decode()}", *_times(event, zone)]
     lines += [f"RRULE:{rule}"] * bool(rule) + ["TRANSP:TRANSPARENT"] * (not event.busy)
+    lines += ["CLASS:PRIVATE"] * event.marked + [f"{MADE_FROM}:{' '.join(event.made_from)}"] * bool(event.made_from)
     new += ["BEGIN:VEVENT", *_folded([*lines, "SEQUENCE:0", f"DTSTAMP:{_utc(now)}"]), "END:VEVENT"]
     rows = text.split("\n")
     closing = [block for block in blocks if block.kind == "VCALENDAR"][-1].end - 1
