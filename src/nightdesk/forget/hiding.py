@@ -5,6 +5,7 @@ from functools import cached_property
 
 from nightdesk.forget import tombstones
 from nightdesk.forget.target import Target
+from nightdesk.language.words import content_words
 from nightdesk.privacy.corrections import wording
 from nightdesk.store import history
 from nightdesk.store.documents import parse
@@ -13,7 +14,6 @@ from nightdesk.store.mind import Mind
 
 HIDDEN = "(forgotten)"
 _FORGETS = f"--grep=^{tombstones.SUBJECT}"
-_SHORTEST_TELLING_WORD = 3
 
 
 def _words(line: str) -> str:
@@ -68,16 +68,18 @@ class Forgotten:
         )
 
     def subjects(self, commits: Sequence[tuple[str, str]]) -> list[str]:
-        """For each commit's id and subject. One that has a word of a forgotten line in it keeps only its verb."""
+        """For each commit's id and subject. One that may quote a forgotten line keeps only its verb."""
         if not (self.is_in_history and commits):
             return [subject for _, subject in commits]
         changed = history.changed_lines(self._mind, "--no-walk", *(id_ for id_, _ in commits))
         shown = []
         for id_, subject in commits:
-            lines = (line for full, sides in changed.items() if full.startswith(id_) for s in sides for line in s)
-            secret = " ".join(_words(line) for line in lines if self._is_in(line) or self._is_erased(line))
+            lines = {line for full, sides in changed.items() if full.startswith(id_) for s in sides for line in s}
+            hidden = {line for line in lines if self._is_in(line) or self._is_erased(line)}
+            secret, plain = (" ".join(map(_words, part)) for part in (hidden, lines - hidden))
             verb, _, rest = subject.partition(" ")
-            tells = any(len(word) >= _SHORTEST_TELLING_WORD and word in secret for word in wording(rest).split())
+            quotes = secret and wording(subject.rpartition(": ")[2]) in secret
+            tells = quotes or content_words(rest) & (content_words(secret) - content_words(plain))
             hides = subject != tombstones.SUBJECT and (tells or self._target.is_echoed_in(subject))
             shown.append(f"{verb} {HIDDEN}" if hides else subject)
         return shown

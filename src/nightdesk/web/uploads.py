@@ -4,6 +4,8 @@ import base64
 import re
 import shutil
 import tempfile
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from nightdesk.store.mind import Mind
 MOST_BYTES = 50 * 2**20
 _MOST_FILES = 10
 _LONGEST_NAME = 60
+_STALE_AFTER_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,10 @@ def receive(mind: Mind, sent: object) -> Uploads:
         raise UsageError("`files` must be a list, each with a `name` and its `data` in base64.") from None
     if len(named) > _MOST_FILES or sum(len(content) for _, content in named) > MOST_BYTES:
         raise UsageError(f"A message can take {_MOST_FILES} files, of {MOST_BYTES // 2**20} MB in all. Send fewer.")
+    for left in (mind.state_dir / "tmp").glob("upload-*"):  # by a server that was killed
+        with suppress(OSError):
+            if time.time() - left.stat().st_mtime > _STALE_AFTER_SECONDS:
+                shutil.rmtree(left)
     files = []
     for name, content in named:
         files.append(Path(tempfile.mkdtemp(prefix="upload-", dir=mind.state_dir / "tmp"), name))

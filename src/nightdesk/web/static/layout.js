@@ -5,7 +5,7 @@ const NODE_HEIGHT = 54;
 
 /** Gives each node an x and a y. A node's `width` is its label's; `pinned` keeps it in the middle. */
 export function arrange(nodes, edges, width, height) {
-  const spacing = Math.min(150, 0.62 * Math.sqrt((width * height) / nodes.length));
+  const spacing = Math.min(170, 0.74 * Math.sqrt((width * height) / nodes.length));
   asATree(nodes, edges).forEach(([node, depth], n) => {
     const angle = (2 * Math.PI * n) / nodes.length;
     node.x = width / 2 + Math.cos(angle) * depth * width * 0.15;
@@ -25,6 +25,10 @@ export function arrange(nodes, edges, width, height) {
       node.y = within(node.y + (height / 2 - node.y) * pull, 26, height - 40);
     }
   }
+  // In a narrow box the links draw all into a ball, and the height would go unused.
+  const reach = Math.max(...nodes.map((node) => Math.abs(node.y - height / 2)));
+  const stretch = within((height / 2 - 40) / (reach || 1), 1, 1.6);
+  for (const node of nodes) node.y = height / 2 + (node.y - height / 2) * stretch;
 }
 
 /** Each node with its distance from the first, one branch after another. Starting from there, few links cross. */

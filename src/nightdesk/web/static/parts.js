@@ -73,14 +73,16 @@ export function form(kind, action, ...content) {
 /** A button that puts a field for new wording in `holder`. What is typed there outlasts a refresh. */
 export function reword(holder, key, wording, save, kind) {
   const name = `wording ${key}`;
+  // The first `save` is kept, as it knows which wording the owner began from.
+  const draft = inView.get(name) ?? { text: wording, save };
   const finish = async (text) => {
-    if (text != null) await save(text);
+    if (text != null) await draft.save(text);
     inView.delete(name);
     refresh();
   };
   const open = () => {
-    const input = h("textarea", { name: "text", "aria-label": "New wording", required: true, oninput: () => inView.set(name, input.value) }, inView.get(name) ?? wording);
-    inView.set(name, input.value);
+    const input = h("textarea", { name: "text", "aria-label": "New wording", required: true, oninput: () => (draft.text = input.value) }, draft.text);
+    inView.set(name, draft);
     put(holder, form("inline", ({ text }) => finish(text), input, h("button.primary", "Save"), button("Cancel", () => finish())));
     return input;
   };

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+from nightdesk.agenda.presence import NO_SCHEDULER
 from nightdesk.web.api_request import ApiRequest, Json
 
 _TASKS = {
@@ -19,4 +20,5 @@ def run(request: ApiRequest) -> Json:
     task = _TASKS[request.choice("task", [*_TASKS])]
     command = [sys.executable, "-P", "-m", "nightdesk", "--home", str(request.mind.root), *task]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
-    return {"ok": not done.returncode, "lines": (done.stdout.strip() or done.stderr.strip()).splitlines()}
+    said = (done.stdout.strip() or done.stderr.strip()).replace(NO_SCHEDULER, "This page runs them while it is open.")
+    return {"ok": not done.returncode, "lines": said.splitlines()}

@@ -4,7 +4,7 @@ import { get, post } from "../api.js";
 import { h, put } from "../dom.js";
 import { button, check, empty, heading, paged, privacy, refresh, reword, section, tabs, tag, to, toast, unfolding, withCode } from "../parts.js";
 import { undo } from "../undoing.js";
-import { count, moment, sentence } from "../words.js";
+import { count, moment, sentence, shortDay } from "../words.js";
 
 const HIDDEN = "(forgotten)";
 const SIGNS = { added: "+", offered: "+", retired: "-", question: "+-", conflict: "", marked: "" };
@@ -56,7 +56,7 @@ function proposal(item) {
     choice("reject", "plain"),
     item.can_be_edited && reword(actions, item.key, item.texts[0], (text) => record(item.key, "edit", text), "quiet"),
     item.kind !== "offered" && item.entries.slice(0, 1).map(({ path, ref }) => h("a.button.quiet", { href: to("trace", { path, ref }) }, "Why?")));
-  return h("li.card.proposal", h("p.meta", item.title, item.entries.slice(0, 1).map(privacy)),
+  return h("li.card.proposal", h("p.meta", item.title.replace(/\d{4}-\d\d-\d\d$/, shortDay), item.entries.slice(0, 1).map(privacy)),
     h("div.diff.wordy", item.texts.map((text, n) => line({ sign: SIGNS[item.kind][n] ?? " ", text }))), actions);
 }
 

@@ -17,7 +17,7 @@ function night({ path, day, sections, pictures, can_react: canReact }) {
   return h("article.night",
     h("h2", longDay(day)),
     pictures.length > 0 && h("figure", pictures.map((suffix) => portrait(day, suffix)), canReact && reaction()),
-    h("div.dreamt", sections.map(({ title, statements }) => [title && h("h3", title), h("ul", statements.map((each) => statement(path, each)))])));
+    h("div.dreamt", !sections.length && h("p.dim", "It found nothing worth telling you that night."), sections.map(({ title, statements }) => [title && h("h3", title), h("ul", statements.map((each) => statement(path, each)))])));
 }
 
 function statement(path, { ref, kind, text, sources, can_keep: canKeep }) {

@@ -2,7 +2,7 @@
 
 import { post } from "../api.js";
 import { h, put } from "../dom.js";
-import { button, check, empty, form, heading, to, withCode } from "../parts.js";
+import { button, check, empty, form, heading, withCode } from "../parts.js";
 import { count } from "../words.js";
 
 export async function render({ ref, purge }) {
@@ -20,13 +20,12 @@ export async function render({ ref, purge }) {
       put(result, h("div.card.outcome", withCode(said))).focus();
     };
     put(result, finished && h("div.card.outcome", withCode(`First finished a forget that was interrupted.\n${finished}`)),
-      question ? listed(question, wanted, done) : nothing(wanted, left)).focus();
+      question ? listed(question, wanted, done) : nothing(wanted, left)).focus({ preventScroll: true });
   };
   const finder = form("search", look, !ref && [words, h("button.primary", "Show what would go")], history);
   if (ref || purge) look().catch((error) => put(result, h("p.warning", withCode(error.message))));
   return [
-    heading("Forget", "It erases the entries that have the words, and all that was made from them. You see the list first.",
-      h("a.button.quiet", { href: to("memory") }, "Back to Memory")),
+    heading("Forget", "It erases the entries that have the words, and all that was made from them. You see the list first."),
     finder,
     result,
   ];
@@ -42,7 +41,7 @@ function nothing({ text, purge }, left) {
 function listed({ key, items, detail }, wanted, done) {
   const boxes = items.map((item) => {
     const [, place = "", words = item] = item.match(/^(.+?) {2}(.*)$/s) ?? [];
-    return check(h("span", h("span.words", { dir: "auto" }, words), " ", h("span.place", place)), { checked: true });
+    return check(h("span", h("span.words", { dir: "auto" }, words.replace(/^#+ (.*)/, "The heading “$1”")), " ", h("span.place", place)), { checked: true });
   });
   const erase = async () => {
     const unticked = boxes.flatMap((box, at) => (box.firstChild.checked ? [] : [at + 1])).join(" ");

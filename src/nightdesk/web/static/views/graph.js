@@ -39,7 +39,7 @@ export async function render({ name }) {
 }
 
 function drawing(graph, width) {
-  const height = Math.min(600, 150 + graph.nodes.length * 26);
+  const height = Math.min(600, 160 + graph.nodes.length * 22);
   const most = Math.max(1, ...graph.nodes.map((node) => node.mentions));
   const nodes = new Map(graph.nodes.map((node) => {
     const label = clipped(node.name, 20);
@@ -68,7 +68,7 @@ function bow(one, other) {
 
 function connection(link) {
   const end = (name) => h("a", { href: to("graph", { name }) }, name);
-  const relation = link.type === "related_to" ? link.phrase || "and" : link.type.replaceAll("_", " ");
-  return h("li.row.wrapping", h("p", end(link.source), h("span.dim", ` ${relation} `), end(link.target)),
+  const relation = link.type === "related_to" ? link.phrase || "named with" : link.type.replaceAll("_", " ");
+  return h("li", h("p", end(link.source), h("span.dim", ` · ${relation} · `), end(link.target)),
     h("p.meta", link.count > 1 && h("span", `${link.count} times`), place(link.place)));
 }

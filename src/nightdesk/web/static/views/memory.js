@@ -29,7 +29,7 @@ function searchForm(q, all) {
     location.hash = to("memory", { q: values.q.trim(), all: Boolean(values.all) });
   };
   return form("search", search,
-    h("input", { type: "search", name: "q", value: q, "aria-label": "Search memory", placeholder: "A name, some words or a question" }),
+    h("input", { type: "search", name: "q", value: q, "aria-label": "Search memory", placeholder: "Words or a question" }),
     h("button.primary", "Search"),
     check("Include dreams, its own notes and the archive", { name: "all", checked: Boolean(all), onchange: (event) => q && event.target.form.requestSubmit() }));
 }
