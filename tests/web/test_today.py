@@ -9,7 +9,9 @@ from playwright.sync_api import expect
 from browsing import follow, go, press, sees, told
 from living import text
 from nightdesk.agenda.channel_health import note_health
+from nightdesk.agenda.jobfiles import find_job
 from nightdesk.agenda.presence import DAEMON_LOCK
+from nightdesk.agenda.runs import Runs
 
 PHONE = {"width": 360, "height": 640}
 
@@ -74,7 +76,9 @@ def test_reminders_are_retimed_in_words_snoozed_and_never_dropped(page, serve, r
     assert "15 8 * * 1-5" in moved
 
     press(page, "New reminder")
-    answer(page, What="Book the ferry", When="Friday at midnight")
+    answer(page, What="Book the ferry", When="Friday purple monkey")
+    expect(dialog.locator(".warning")).to_contain_text("purple monkey")
+    answer(page, When="Friday at midnight")
     expect(dialog).to_contain_text("Which midnight?")
     dialog.get_by_role("button", name="Saturday 7 March").click()
     expect(page.locator(".job", has_text="Book the ferry")).to_contain_text("Sat 7 Mar")
@@ -120,7 +124,11 @@ def test_the_week_and_the_lists_are_the_terminals(page, serve, run, home):
     answer(page, When="Friday 2 to 3pm")
     expect(on(6)).to_contain_text("14:00–15:00Dentist")
     press(on(4).locator(".event", has_text="15:00"), "Move")  # the second of two with one name
-    answer(page, New_time="Friday at 2:30pm")
+    answer(page, New_time="Friday teatimeish")
+    expect(page.get_by_role("dialog").locator(".warning")).to_contain_text("cannot read that")
+    page.get_by_label("New time").fill("Friday at 2:30pm")
+    expect(page.get_by_role("status")).to_have_text("On Friday 6 March 2026, 14:30–15:30.")
+    page.keyboard.press("Enter")
     told(page, "It clashes with Dentist")
     expect(on(4)).to_contain_text("09:00–10:00<b>Review</b>")
     assert "14:30–15:30 <b>Review</b>" in run("calendar", "Friday").out
@@ -165,9 +173,13 @@ def test_the_week_and_the_lists_are_the_terminals(page, serve, run, home):
     assert fits(page)
 
 
-def test_a_channel_shows_its_true_health_and_offers_the_daemon(page, serve, desk, home, tmp_path, monkeypatch):
+def test_what_is_broken_says_so_and_offers_the_remedy(page, serve, desk, home, tmp_path, monkeypatch):
     (home / "nightdesk.yaml").write_text("channels:\n  telegram:\n    owner: '7'\n")
     (home / "cron/odd.md").write_text("---\nschedule: 8:15\n---\nFeed the cat\n")
+    (home / "cron/news.md").write_text("---\nschedule: 0 7 * * *\ndo: prompt\n---\nTell me the news\n")
+    with (runs := Runs(desk.mind)).edit(find_job(desk.mind, "news")) as progress:
+        progress.failing = True
+    runs.record("news", None, "failed", "There is no model.")
     manager = tmp_path / ("launchctl" if sys.platform == "darwin" else "systemctl")
     manager.write_text(f'#!/bin/sh\necho "$@" >> "{tmp_path}/calls"\n')
     manager.chmod(0o755)
@@ -187,5 +199,6 @@ def test_a_channel_shows_its_true_health_and_offers_the_daemon(page, serve, desk
             page.reload()
             expect(channels).to_contain_text(re.compile(shown))
             expect(channels.get_by_role("button")).to_have_count(0)
+    expect(page.locator(".job")).to_contain_text("failed. There is no model.")
     follow(page, "Open the file")
     sees(page, "Edit cron/odd.md")

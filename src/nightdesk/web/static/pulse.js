@@ -8,7 +8,7 @@ import { clipped, clock, moment } from "./words.js";
 
 const EVERY_MS = 3000;
 const shown = new Map();
-let unread;
+let waiting;
 
 export const markRead = (message) => async () => {
   await post("today/read", { key: message.key });
@@ -49,8 +49,9 @@ async function beat() {
     clock.now = pulse.now;
     put(document.querySelector("#today-badge"), pulse.unread > 0 && [pulse.unread, h("span.unseen", " unread")]);
     showReminders(pulse.reminders);
-    if (pulse.unread !== (unread ?? pulse.unread) && location.hash === "#today") refresh();
-    unread = pulse.unread;
+    const before = waiting;
+    waiting = [pulse.unread, ...shown.keys()].join(); // one may come as another goes
+    if (waiting !== (before ?? waiting) && location.hash === "#today") refresh();
     document.title = document.title.replace(/^(● )?/, pulse.reminders.length ? "● " : "");
     trouble.hidden = true;
   } catch (error) {

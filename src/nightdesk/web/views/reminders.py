@@ -6,8 +6,9 @@ from nightdesk.agenda.reminders import Planned
 from nightdesk.agenda.schedules import At
 from nightdesk.agenda.when.moving import read_move
 from nightdesk.agenda.when.questions import Answers
-from nightdesk.agenda.when.replies import read_time
+from nightdesk.agenda.when.replies import as_a_time
 from nightdesk.agenda.when.requests import read_said
+from nightdesk.agenda.when.sentence import split_request
 from nightdesk.errors import UsageError
 from nightdesk.privacy.labels import Labelled, Origin
 from nightdesk.privacy.secrets import mask
@@ -22,7 +23,10 @@ _NO_TIME = "I cannot read that as a time. Try “8:15”, “Friday at 7pm”, �
 def add(request: ApiRequest, chosen: list[int]) -> Json:
     mind, now = request.mind, request.mind.clock.now()
     task, marked = split_marks(mask(tidy(phrase(request, "what"))))
-    reading = read_said(task.strip(), read_time(phrase(request, "when")), now, Answers(chosen))
+    unread, said = ("", time) if (time := as_a_time(when := phrase(request, "when"))) else split_request(when)
+    if unread:
+        raise UsageError(f"I cannot read “{unread}” as a time. Try “tomorrow at 9” or “every Friday at 4pm”.")
+    reading = read_said(task.strip(), said, now, Answers(chosen))
     planned = reminders.plan_reading(mind, unsaved(mind), reading, Labelled(task, bool(marked), Origin.OWNER), now)
     if request.flag("preview"):
         return _read_back(planned)
@@ -73,4 +77,5 @@ def change_job(request: ApiRequest) -> Json:
 
 
 def _read_back(planned: Planned) -> Json:
-    return {"said": f"{planned}."}
+    when = str(planned).removeprefix(f"“{planned.job.text}” ")
+    return {"said": f"{when[0].upper()}{when[1:]}."}

@@ -10,6 +10,7 @@ from nightdesk.agenda.inbox import Delivery
 from nightdesk.agenda.jobs import BUILT_INS
 from nightdesk.agenda.overview import Row, overview
 from nightdesk.agenda.presence import daemon_is_running
+from nightdesk.agenda.runs import Runs
 from nightdesk.agenda.schedules import At
 from nightdesk.language.text import clip
 from nightdesk.prompting.brief import morning_brief
@@ -20,6 +21,7 @@ from nightdesk.web.views.chat import ANSWERS
 
 _MESSAGES_A_PAGE = 8
 _MOST_POPPED_UP = 3
+_RUNS_SHOWN = 3
 # Markdown would take the title of a digest's next section for more of the bullet above it.
 _TITLE_AFTER_A_LIST = re.compile(r"^(- .*\n)(?=[^\s-])", re.M)
 
@@ -101,7 +103,9 @@ def _messages_json(messages: Sequence[Delivery]) -> list[Json]:
 
 def _job_json(request: ApiRequest, row: Row) -> Json:
     job, zone = row.job, request.mind.clock.zone
+    runs = [run for run in Runs(request.mind).history() if run["job"] == job.name] if row.failing else []
     return row.to_json() | {
+        "runs": runs[::-1][:_RUNS_SHOWN],
         "text": clip(job.text, 200),
         "next": row.next[0].astimezone(zone) if row.next else None,
         "state": row.state,

@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from nightdesk.agenda.calendars.diary import Diary, in_order
 from nightdesk.agenda.calendars.events import Event
 from nightdesk.agenda.calendars.saving import check_editable
+from nightdesk.agenda.calendars.timing import moved_to, unread_words
 from nightdesk.agenda.periods import midnight
 from nightdesk.agenda.when.questions import Answers
 from nightdesk.errors import UsageError
@@ -40,7 +41,12 @@ def add(request: ApiRequest, chosen: list[int]) -> Json:
 
 @asking
 def move(request: ApiRequest, chosen: list[int]) -> Json:
-    event, when = _shown_event(request), phrase(request, "when")
+    """With `preview`, the new time is only read back."""
+    event, when, now = _shown_event(request), phrase(request, "when"), request.mind.clock.now()
+    if unread_words(when, now) or not (target := moved_to(event, when, now, Answers(chosen))):
+        raise UsageError("I cannot read that as a time. Try “Friday”, “3pm”, “Friday 2 to 4pm” or “an hour later”.")
+    if request.flag("preview"):
+        return {"said": f"On {target.when}."}
     return _edit(request, "Move", chosen, lambda editor: editor.move(event, when))
 
 
@@ -63,7 +69,7 @@ def _edit(request: ApiRequest, verb: str, chosen: list[int], edit: Callable[[Edi
 
 def _shown_event(request: ApiRequest) -> Event:
     """Found again in the calendar as it is now, so that a change made elsewhere is never overwritten."""
-    diary = Diary(request.mind, request.desk.gate)
+    diary = Diary(request.mind, request.desk.gate, ask_server=not request.flag("preview"))
     for event in diary.events(*_bounds(_day(request.text("day")), timedelta(1), diary.now)):
         if event.source and _key(event) == request.text("key"):
             check_editable(event.source)
@@ -102,6 +108,7 @@ def _event_json(event: Event, day: date) -> Json:
     return event.to_json() | {
         "key": _key(event),
         "when": event.when,
+        "last_day": event.last_day,
         "hours": event.hours if within_the_day else None,
         "job": None if source else event.uid,
         "editable": bool(source and source.is_editable),

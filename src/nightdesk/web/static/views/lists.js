@@ -10,7 +10,7 @@ import { clock, count, day, sentence } from "../words.js";
 export async function render() {
   const { lists } = await get("lists");
   return [
-    heading("Lists", "Each is a markdown file, which you can also edit by hand.", askButton("New list", {
+    heading("Lists", count(lists.length, "list"), askButton("New list", {
       title: "Begin a list", route: "lists/add", verb: "Add",
       fields: [["name", "Name", "Packing"], ["items", "First items", "passport, charger"]],
     }, "primary")),

@@ -34,7 +34,7 @@ export async function render() {
     h("div.columns",
       section("Inbox", inbox),
       section("Coming up",
-        own.length ? h("ul.rows", own.map(job)) : empty("No reminders are set", "Press New reminder, or say in chat: remind me on Thursday at 9 to call the bank."),
+        own.length ? h("ul.rows", own.toSorted((a, b) => a.paused - b.paused).map(job)) : empty("No reminders are set", "Press New reminder, or say in chat: remind me on Thursday at 9 to call the bank."),
         routine.length > 0 && h("details", h("summary", count(routine.length, "built-in job")), h("ul.rows", routine.map(job))),
         allowed.length > 0 && h("details", h("summary", count(allowed.length, "allowed action")), h("ul.rows", allowed.map(allowance))))),
     today.channels.length > 0 && today.channels.every((each) => each.ok) && channels(today),
@@ -59,7 +59,9 @@ function channels({ channels, daemon }) {
   };
   const row = ({ ok, text }) => h("li.row.channel", tag(ok ? "working" : "down", ok ? "local" : "bad"), h("p", withCode(text.replace(SERVICE_ADVICE, ""))));
   return section("Channels", h("ul.rows", channels.map(row)),
-    channels.some((each) => SERVICE_ADVICE.test(each.text)) && button(daemon ? "Restart the daemon" : "Keep a daemon running", start));
+    channels.some((each) => SERVICE_ADVICE.test(each.text)) && h("div.actions",
+      button(daemon ? "Restart the daemon" : "Keep a daemon running", start),
+      h("p.meta", "It runs as a service, which starts whenever you log in.")));
 }
 
 function brief(sections) {
@@ -97,5 +99,6 @@ function job(each) {
     h("div",
       h("a.words", { href: to("note", { path: each.path }), dir: "auto" }, words),
       h("p.meta", each.repeats && h("span", sentence(each.repeats)), each.at && !scheduled && h("span", moment(each.at)), each.failing && tag("failing", "bad")),
-      h("p.meta", changeTime(each.name, `${words}: ${each.repeats ?? moment(each.at)}`), change(each.paused ? "Resume" : "Pause"), !each.built_in && change("Cancel"))));
+      each.runs.map((run) => h("p.meta", h("span", `${moment(run.at)}, ${run.outcome}. `, withCode(run.detail)))),
+      h("p.meta.doing", changeTime(each.name, `${words}: ${each.repeats ?? moment(each.at)}`), change(each.paused ? "Resume" : "Pause"), !each.built_in && change("Cancel"))));
 }

@@ -4,7 +4,7 @@ import { agendaTabs, askButton, changeTime } from "../agenda.js";
 import { get, post } from "../api.js";
 import { h } from "../dom.js";
 import { button, heading, refresh, tag, to, toast, warning } from "../parts.js";
-import { clock, day, longDay, sentence, shortDay } from "../words.js";
+import { clock, day, longDay, moment, shortDay, timeOf } from "../words.js";
 
 export async function render({ from }) {
   const { days, earlier, later, complete, problems } = await get("week", { from });
@@ -34,15 +34,16 @@ function dayOf({ day: date, events }, complete) {
 function event(each, date) {
   const about = `${each.title}: ${each.when}`;
   const values = { key: each.key, day: date };
+  const span = (each.all_day ? [each.start, each.last_day].map(day) : [each.start, each.end].map(moment)).join(" to ");
   const move = askButton("Move", {
-    title: "Move the event", about, route: "week/move", values, verb: "Move",
+    title: "Move the event", about, route: "week/move", values, preview: true, verb: "Move",
     fields: [["when", "New time", "Friday, 3pm, an hour later"]],
   }, "quiet");
   return h("li.event",
-    h("p.hours", sentence(each.hours ?? (each.all_day ? "all day" : "several days"))),
+    h("p.hours", each.all_day ? "All day" : each.hours ?? (each.start.startsWith(date) ? `From ${timeOf(each.start)}` : "Continues")),
     h("div",
       h("p", { dir: "auto" }, each.title),
-      h("p.meta", !each.hours && h("span", each.when), each.place && h("span", each.place), each.job && tag("reminder"), each.repeats && tag("repeats"),
+      h("p.meta", !each.hours && h("span", span), each.place && h("span", each.place), each.job && tag("reminder"), each.repeats && tag("repeats"),
         !each.job && !each.editable && tag("read-only"))),
     h("p.meta", each.job && changeTime(each.job, about), each.editable && [move, cancelling(each, about, values)]));
 }
