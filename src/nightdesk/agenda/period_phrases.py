@@ -19,10 +19,10 @@ from nightdesk.agenda.when.vocabulary import (
     number,
     weekdays,
 )
+from nightdesk.language.dates import SEASONS
 
 _STEPS = {"last": -1, "past": -1, "previous": -1, "this": 0, "the": 0, "next": 1, "coming": 1, "following": 1}
-_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
-_SEASON = f"({'|'.join(_SEASONS)})"
+_SEASON = f"({'|'.join(SEASONS)})"
 _UNIT_FACTS = {"day": "day", "week": "week", "month": "months_on", "year": "years_on"}
 _YEAR = r"((?:19|20)\d\d)"
 _DAY = rf"(?:the )?({ORDINAL}|\d\d?)"
@@ -92,7 +92,7 @@ _RULES: list[tuple[str, Reader]] = [
     (rf"(?:(in|during|for|last|next|this|early|late|mid)[ -]|{_AFTER_A_BOUND}|^(?=\w+$)|(?<=to )(?=\w+\W*$)|(?<=and )(?=\w+\W*$))({MONTH})(?! ?(?:the )?\d\d?(?!\d))",
      lambda m: {"month": month(m[2])} | _which(m[1])),
     (rf"(last|next|this|in the|over the|during the|in) {_SEASON}(?: (?:of )?{_YEAR})?",
-     lambda m: {"month": _SEASONS[m[2]], "months": 3} | _which(m[1]) | _year(m[3])),
+     lambda m: {"month": SEASONS[m[2]], "months": 3} | _which(m[1]) | _year(m[3])),
     (rf"(?:(?:in|during|for) |{_AFTER_A_BOUND}|^(?=\d+$)){_YEAR}(?!-\d\d\b)(?:(?:{THROUGH}| and ){_YEAR})?",
      lambda m: {"year": int(m[1]), "months": 12 * max(1, int(m[2] or m[1]) - int(m[1]) + 1)}),
     (rf"(?:(from|between|at) )?({ANY_CLOCK})(?:{THROUGH}|(?<=[\dm]) and (?={PLAIN_CLOCK}))({ANY_CLOCK})", _window),
@@ -111,11 +111,6 @@ _TRAILING_RULES: list[tuple[str, Reader]] = [
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{pattern})(?:(?<!\w)|(?!\w))")
-
-
-def lower(text: str) -> str:
-    """Lower case of the same length, so that positions carry over."""
-    return "".join(letter.lower()[0] for letter in text)
 
 
 def adjoin(text: str, end: int, start: int) -> bool:

@@ -7,12 +7,13 @@ from itertools import pairwise
 from typing import Literal
 
 from nightdesk.agenda.period_days import DAY_FACTS, named_days
-from nightdesk.agenda.period_phrases import adjoin, connects, lower, time_phrases
+from nightdesk.agenda.period_phrases import adjoin, connects, time_phrases
 from nightdesk.agenda.when.clocks import EVENING_TASK, TimeOfDay, by_habit, in_part_of_day
 from nightdesk.agenda.when.days import moved, spell_day
 from nightdesk.agenda.when.hours import at_clock
 from nightdesk.agenda.when.phrases import Facts, Phrase
 from nightdesk.agenda.when.vocabulary import Length
+from nightdesk.language.text import lower_case
 
 Looking = Literal["back", "ahead"]
 LONGEST_TEXT = 2000  # time words further in are not looked for
@@ -58,7 +59,7 @@ def midnight(day: date, now: datetime) -> datetime:
 def find_period(text: str, now: datetime, looking: Looking) -> Period | None:
     """`looking` decides which Friday, 14th or March a bare one is. None if there is no time, or an impossible one."""
     text = " ".join(text.split())
-    words = lower(text[:LONGEST_TEXT])
+    words = lower_case(text[:LONGEST_TEXT])
     phrases = [phrase for phrase in time_phrases(words) if not phrase.facts.keys() & {"repeat", "habit", "skipped"}]
     # "Friday's" and "my week" count only where nothing else names a day.
     plain = [each for each in phrases if "vague" not in each.facts and not words.startswith(("'s", "’s"), each.end)]

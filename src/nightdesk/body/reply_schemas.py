@@ -7,22 +7,19 @@ from typing import Any
 from nightdesk.body.commands import CLICKS, VERBS
 from nightdesk.body.eyes.locator import neighbour_of
 from nightdesk.body.eyes.sight import Sight
+from nightdesk.models.protocol import shape
 
 MOST_NAMES = 400
 LONGEST_NAME = 60
 _ANY_TEXT = {"type": "string"}
 
 
-def _object(**properties: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
 def _one_of(options: Sequence[str]) -> dict[str, Any]:
     return {"type": "string", "enum": list(options)}
 
 
-ANY_COMMAND = _object(command=_one_of(VERBS), target=_ANY_TEXT, text=_ANY_TEXT)
-A_NUMBER = _object(number={"type": "integer"})
+ANY_COMMAND = shape(command=_one_of(VERBS), target=_ANY_TEXT, text=_ANY_TEXT)
+A_NUMBER = shape(number={"type": "integer"})
 
 
 def commands_for(sight: Sight, description: str) -> dict[str, Any]:
@@ -30,15 +27,15 @@ def commands_for(sight: Sight, description: str) -> dict[str, Any]:
     names = _names(sight, description)
     optional = _one_of([*names, ""])
     forms = [
-        _object(command=_one_of(["write", "scroll"]), target=optional, text=_ANY_TEXT),
-        _object(command=_one_of(["key", "open", "recall", "update_goal", "give_up"]), text=_ANY_TEXT),
-        _object(command=_one_of(["done"]), target=optional),
-        _object(command=_one_of(["wait"]), target=_ANY_TEXT),
-        _object(command=_one_of(["where_was_i"])),
+        shape(command=_one_of(["write", "scroll"]), target=optional, text=_ANY_TEXT),
+        shape(command=_one_of(["key", "open", "recall", "update_goal", "give_up"]), text=_ANY_TEXT),
+        shape(command=_one_of(["done"]), target=optional),
+        shape(command=_one_of(["wait"]), target=_ANY_TEXT),
+        shape(command=_one_of(["where_was_i"])),
     ]
     if names:
-        forms.append(_object(command=_one_of([*CLICKS, "hover", "consequences"]), target=_one_of(names)))
-        forms.append(_object(command=_one_of(["drag"]), target=_one_of(names), text=_one_of(names)))
+        forms.append(shape(command=_one_of([*CLICKS, "hover", "consequences"]), target=_one_of(names)))
+        forms.append(shape(command=_one_of(["drag"]), target=_one_of(names), text=_one_of(names)))
     return {"anyOf": forms}
 
 

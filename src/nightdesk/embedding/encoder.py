@@ -125,7 +125,3 @@ def load_meanwhile() -> None:
         import tokenizers  # noqa: F401
 
         threading.Thread(target=copy_context().run, args=(encoder,)).start()
-
-
-def unload() -> None:
-    _load.cache_clear()

@@ -1,7 +1,7 @@
 """Errands that change something. Each gives its receipt, or raises NothingFits."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -29,7 +29,6 @@ from nightdesk.tools.other_languages import spoken_language
 from nightdesk.tools.reminder_choice import jobs_in_view, naming_words
 from nightdesk.tools.tool import Context, NothingFits
 
-Action = Callable[[Context, Model | None], Labelled]
 _DEADLINE = re.compile(r"\b(?:by|before|due|deadline)\b(?P<when>[^,.;]+)", re.I)
 _NAMES_A_THING = re.compile(
     r"\b(?:[Tt]he|[Mm]y|[Oo]ur) (?!\d|morning|afternoon|evening|day|week)\w|\w's \w+ (?:is|has|to)\b"

@@ -14,6 +14,7 @@ from nightdesk.forget.purge import check_forgettable, check_purgeable, purge_his
 from nightdesk.forget.remains import remains
 from nightdesk.forget.staying import keep_file_labels, note_labels
 from nightdesk.forget.target import Target
+from nightdesk.language.text import counted
 from nightdesk.sources import provenance
 from nightdesk.store.mind import Mind
 
@@ -36,12 +37,12 @@ class ForgetReport:
     @property
     def summary(self) -> str:
         """It never repeats what was forgotten, since it may be logged."""
-        counts = f": {_count(self.entries, 'entry', 'entries')}; {_count(len(self.files), 'file')} changed"
+        counts = f": {counted(self.entries, 'entry', 'entries')}; {counted(len(self.files), 'file')} changed"
         lines = [f"Forgotten{counts if self.files else ''}."]
         if not self.purged:
             lines.append("git history still has it. `nightdesk forget --purge` removes it from there too.")
         else:
-            lines.append(f"Rewrote {_count(self.rewritten, 'commit')}; the rest of the history is kept.")
+            lines.append(f"Rewrote {counted(self.rewritten, 'commit')}; the rest of the history is kept.")
         if self.remotes:
             lines.append(f"Whatever was pushed to {', '.join(self.remotes)} is still there, and in its other clones.")
         if self.remotes and self.purged:
@@ -137,7 +138,3 @@ def _erase_from_files(mind: Mind, plan: Plan, purge: str | None) -> str | None:
             if folder.is_dir() and not folder.is_symlink() and not any(folder.iterdir()):
                 folder.rmdir()
     return change.commit
-
-
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or f'{one}s'}"

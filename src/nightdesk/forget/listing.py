@@ -9,7 +9,7 @@ from nightdesk.agenda.approvals import Action
 from nightdesk.errors import UsageError
 from nightdesk.forget.documents import with_pages
 from nightdesk.forget.plan import Match, Plan, survey
-from nightdesk.language.text import clip
+from nightdesk.language.text import clip, counted
 from nightdesk.store import layout
 from nightdesk.store.mind import Mind
 
@@ -25,7 +25,7 @@ def items(plan: Plan) -> list[Match]:
 def question(plan: Plan, kind: str, unticked: Iterable[int] = ()) -> Action:
     """Its items are numbered from 1, in the order of `items`."""
     rows = [f"{layout.STATE}/{name}  (what it holds of this)" for name in plan.state]
-    rows += [f"git history  ({plan.old_versions} file versions)"] if plan.old_versions else []
+    rows += [f"git history  ({counted(plan.old_versions, 'file version')})"] if plan.old_versions else []
     rows += plan.in_git
     rows += [f"Outside the mind's history, so `undo` cannot bring it back: {path}" for path in plan.untracked]
     rows += [f"Stays: {fact.place}  {clip(fact.text, _SHOWN_CHARACTERS)}" for fact in plan.other_facts]

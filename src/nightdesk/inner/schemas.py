@@ -9,10 +9,6 @@ LONGEST_SENTENCE = 200
 Schema = dict[str, Any]
 
 
-def shape(**properties: Schema) -> Schema:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
 def sentence(longest: int = LONGEST_SENTENCE) -> Schema:
     return {"type": "string", "maxLength": longest}
 

@@ -7,6 +7,7 @@ MONTHS = ENGLISH.months
 NUMBERS = ENGLISH.lists["numbers"]  # from zero
 TENS = ENGLISH.lists["tens"]  # from twenty
 ORDINALS = ENGLISH.lists["ordinals"]  # from first
+SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}  # the month in which each begins
 # Parts of regular expressions.
 WEEKDAY = "|".join(WEEKDAYS)
 MONTH = "|".join(MONTHS)

@@ -14,6 +14,16 @@ def plain(text: str) -> str:
     return " ".join(text.replace("’", "'").split())
 
 
+def lower_case(text: str) -> str:
+    """Lower case of the same length, so that positions carry over."""
+    return "".join(letter.lower()[0] for letter in text)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    """Such as "1 file" or "3 files"."""
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
 def sentences(text: str) -> list[str]:
     """A full stop after a short capitalised word, as in "Dr. Rao", ends none."""
     return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 
-from nightdesk.language.text import clip
+from nightdesk.language.text import clip, counted
 from nightdesk.privacy.labels import GUESS
 from nightdesk.store.layout import MEMORY
 from nightdesk.store.mind import Mind
@@ -33,13 +33,15 @@ class Switched:
         texts = list(dict.fromkeys(clip(entry.text, 120) for entry in self.chosen))
         told = [f"Now {now}: “{text}”" for text in texts[:_MOST_QUOTED]]
         told += [f"And {len(texts) - _MOST_QUOTED} more."] * (len(texts) > _MOST_QUOTED)
-        told += [f"Also {now}: {_counted(self.lines, 'log line')} that it came from."] * bool(self.lines)
+        told += [f"Also {now}: {counted(len(self.lines), 'log line')} that it came from."] * bool(self.lines)
         facts = [entry for entry in self.made if entry.path == MEMORY]
         told += [f"Also {now}: the fact “{clip(fact.text, 120)}”" for fact in facts[:_MOST_QUOTED]]
         if rest := [entry for entry in self.made if entry not in facts[:_MOST_QUOTED]]:
-            told.append(f"Also {now}: {_counted(rest, 'entry', 'entries')} made from it.")
+            told.append(f"Also {now}: {counted(len(rest), 'entry', 'entries')} made from it.")
         if self.kept:
-            told.append(f"Still private for another reason: {_counted(self.kept, 'entry', 'entries')} made from it.")
+            told.append(
+                f"Still private for another reason: {counted(len(self.kept), 'entry', 'entries')} made from it."
+            )
         for line in self.kept_lines[:_MOST_QUOTED]:
             told.append(
                 f"Still private: the log line that it came from, which says more ({line.place}, id {line.ref})."
@@ -52,10 +54,6 @@ class Switched:
         groups = {"ids": self.chosen, "also": [*self.lines, *self.made], "kept": [*self.kept, *self.kept_lines]}
         ids = {name: [entry.ref for entry in entries] for name, entries in groups.items()}
         return {"private": self.private, **ids, "said": self.receipt}
-
-
-def _counted(entries: Sequence[Entry], one: str, many: str = "") -> str:
-    return f"1 {one}" if len(entries) == 1 else f"{len(entries)} {many or f'{one}s'}"
 
 
 def mark_state(mind: Mind, refs: set[str]) -> None:

@@ -103,3 +103,8 @@ def estimate_tokens(text: str) -> int:
     """Many tokenizers spend a token on each digit."""
     digits = sum(map(text.count, "0123456789"))
     return (len(text.encode(errors="replace")) - digits) // _BYTES_PER_TOKEN + digits + 1
+
+
+def shape(**properties: Any) -> dict[str, Any]:
+    """The JSON schema of an object that has all of these properties and no other."""
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Any
 
 from nightdesk.models.prompts import prompt
+from nightdesk.models.protocol import shape
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.recall.search import RELEVANT, Filters, Hit, Recall
 
@@ -17,8 +18,8 @@ _MOST_HEADINGS, _SHOWN, _NARROW, _MOST_PICKED = 24, 12, 4, 5
 _NOTE_CHARACTERS = 200
 
 
-def _ask(models: "Models", step: str, inputs: Sequence[Labelled], field: str, shape: dict[str, Any]) -> Any:
-    schema = {"type": "object", "properties": {field: shape}, "required": [field], "additionalProperties": False}
+def _ask(models: "Models", step: str, inputs: Sequence[Labelled], field: str, value: dict[str, Any]) -> Any:
+    schema = shape(**{field: value})
     answer = models.ask(f"recall: {step}", prompt(__file__, step), inputs, schema, max_tokens=80, background=False)
     return answer.data[field] if answer else None
 

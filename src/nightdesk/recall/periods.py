@@ -6,13 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from nightdesk.language.dates import MONTHS, NUMBERS, WEEKDAYS
+from nightdesk.language.dates import MONTHS, NUMBERS, SEASONS, WEEKDAYS
 
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)\b"
-_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
-_SEASON = rf"(?P<season>{'|'.join(_SEASONS)})"
+_SEASON = rf"(?P<season>{'|'.join(SEASONS)})"
 _COUNTS = {word: n for n, word in enumerate(NUMBERS[1:11], 1)}
 _COUNTS |= {"a": 1, "a couple of": 2, "a few": 3}
 _COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)})"
@@ -21,7 +20,7 @@ _NEAR = {"day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorro
 _STEPS = {"last": -1, "past": -1, "next": 1, "coming": 1}
 # Most texts name no time, and this one look spares them all the patterns.
 _ANY = re.compile(
-    rf"\d{{4}}|day|week|month|year|night|morrow|morning|noon|evening|{'|'.join(_SEASONS)}|\b(?:{'|'.join(m[:3] for m in MONTHS)})"
+    rf"\d{{4}}|day|week|month|year|night|morrow|morning|noon|evening|{'|'.join(SEASONS)}|\b(?:{'|'.join(m[:3] for m in MONTHS)})"
 )
 
 _OTHER_YEARS = tuple(round(365.25 * years) for years in (-1, *range(1, 11)))
@@ -48,7 +47,7 @@ def _calendar(named: dict[str, str], today: date) -> Days:
         given = named["month"]
         month = int(given) if given.isdigit() else [name[:3] for name in MONTHS].index(given[:3]) + 1
     elif "season" in named:
-        month = _SEASONS[named["season"]]
+        month = SEASONS[named["season"]]
     else:
         return _month(int(named["year"]), 1, 12)
     year = int(named.get("year") or today.year - (month > today.month))

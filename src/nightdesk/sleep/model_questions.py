@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from nightdesk.models.prompts import prompt
+from nightdesk.models.protocol import shape
 from nightdesk.models.registry import Models
 from nightdesk.privacy.labels import Labelled
 from nightdesk.store.mind import Mind
@@ -23,14 +24,8 @@ def ask_about_list(
     """The model's fields for each item that it chose, by place in `items`. None if no usable reply came."""
     if mind.state.read(_STATE, dict[str, str]()).get(name) == str(mind.clock.now().date()):
         return None
-    properties = {"n": {"type": "integer", "enum": list(range(1, len(items) + 1))}, **fields}
-    item = {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-    schema = {
-        "type": "object",
-        "properties": {"lines": {"type": "array", "items": item, "maxItems": len(items)}},
-        "required": ["lines"],
-        "additionalProperties": False,
-    }
+    item = shape(n={"type": "integer", "enum": list(range(1, len(items) + 1))}, **fields)
+    schema = shape(lines={"type": "array", "items": item, "maxItems": len(items)})
     numbered = [replace(part, text=f"{n}. {part.text}") for n, part in enumerate(items, 1)]
     answer = models.ask(name, prompt(__file__, name), numbered, schema, max_tokens=_TOKENS_AN_ITEM * (len(items) + 1))
     if not answer:

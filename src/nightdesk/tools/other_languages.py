@@ -15,17 +15,13 @@ from nightdesk.language.detection import languages_in
 from nightdesk.language.languages import ENGLISH, Language, load
 from nightdesk.language.times import english_time
 from nightdesk.models.prompts import prompt
+from nightdesk.models.protocol import shape
 from nightdesk.tools.tool import Context
 
 _TAKE_A_TIME = ("remind", "routine", "edit_reminder", "edit_calendar", "calendar", "look_back", "search_memory")
 _DOUBTED = "doubted times"  # an argument of ours, which waits with the call for the owner's answer
 _AGAIN = "Please say the whole request again, with the day and the hour in digits, such as 18:30."
-_SCHEMA = {
-    "type": "object",
-    "properties": {"when": {"type": "string"}},
-    "required": ["when"],
-    "additionalProperties": False,
-}
+_SCHEMA = shape(when={"type": "string"})
 _EXAMPLES = {
     "ricordami venerdì alle 7 di sera di chiamare Luca": "on Friday at 7 in the evening",
     "zeg over 10 minuten dat de thee klaar is": "in 10 minutes",

@@ -54,7 +54,7 @@ def _edit_in_words(call: Mapping[str, Any]) -> str:
     return f"{call['action']} the reminder “{call['which']}”" + (f" to {call['when']}" if call.get("when") else "")
 
 
-REMIND = TOOL = Tool(
+REMIND = Tool(
     text_spec("remind", "Set a reminder.", when="in the owner's words", task=""),
     _remind,
     effect="changes",

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from nightdesk.agenda.calendars.events import Event
 from nightdesk.agenda.period_days import DAY_FACTS, may_be_a_week_later, named_days
-from nightdesk.agenda.period_phrases import lower, time_phrases
+from nightdesk.agenda.period_phrases import time_phrases
 from nightdesk.agenda.periods import HOUR_FACTS, Period, find_period, midnight, without
 from nightdesk.agenda.when.clocks import TimeOfDay
 from nightdesk.agenda.when.days import moved, spell_day, with_figures_read
@@ -15,6 +15,7 @@ from nightdesk.agenda.when.phrases import Facts
 from nightdesk.agenda.when.questions import Answers
 from nightdesk.agenda.when.vocabulary import LENGTH, Length, length
 from nightdesk.errors import UsageError
+from nightdesk.language.text import lower_case
 from nightdesk.language.words import content_words, has_any
 
 _DAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
@@ -78,7 +79,7 @@ def _checked_day(period: Period, now: datetime, answers: Answers) -> date:
 
 def _take_repeat(text: str, now: datetime) -> tuple[str, Facts, date | None]:
     """The text without its words on repeating, what they say, and the last day."""
-    words = lower(text)
+    words = lower_case(text)
     phrases = time_phrases(words)
     # In "weekly review on Friday", the word belongs to the title.
     said = [
@@ -92,7 +93,7 @@ def _take_repeat(text: str, now: datetime) -> tuple[str, Facts, date | None]:
     said += [each for each in phrases if each not in said and _belongs_to_rule(each.facts)]
     repeat = {key: value for each in said for key, value in each.facts.items()}
     text, until = without(text, [(each.start, each.end) for each in said]), None
-    for bound in re.finditer(r"\b(?:until|till|through) (.+)", lower(text)):
+    for bound in re.finditer(r"\b(?:until|till|through) (.+)", lower_case(text)):
         if (last := find_period(bound[1], now, "ahead")) and last.facts.keys() & DAY_FACTS:
             text, until = text[: bound.start()], last.last_day
     return re.sub(r"(?i)\b(?:starting|beginning|repeating)\b", "", text), repeat, until
@@ -131,7 +132,7 @@ def _rule(facts: Facts, earliest: date) -> tuple[str, date]:
 
 def split_move(text: str, now: datetime) -> tuple[str, str]:
     """The words that name the event, and those that give its new time, which may be empty."""
-    words = lower(text)
+    words = lower_case(text)
     if shift := _SHIFT.search(words):
         sooner = has_any(words, "moving_earlier")
         return without(text, [shift.span()]), f"{shift[2] or shift[4]} {'earlier' if sooner else 'later'}"
@@ -140,7 +141,11 @@ def split_move(text: str, now: datetime) -> tuple[str, str]:
         return f"{which} {text[other.end() :]}", new
     for towards in _TOWARDS.finditer(words):
         new = as_a_time(text[towards.end() :])
-        if (phrases := time_phrases(lower(new))) and phrases[0].start <= len("the ") and find_period(new, now, "ahead"):
+        if (
+            (phrases := time_phrases(lower_case(new)))
+            and phrases[0].start <= len("the ")
+            and find_period(new, now, "ahead")
+        ):
             return text[: towards.start()], new
     if not (period := find_period(text, now, "ahead")):
         hour = re.search(r"(?<=\b(?:it|at) )\d\d?\W*(?:instead\W*)?$|(?<=that )\d\d?\W*$", words)
@@ -161,7 +166,7 @@ def as_a_time(text: str) -> str:
 def moved_to(event: Event, text: str, now: datetime, answers: Answers) -> Event | None:
     """Keeps whichever of the day, the hour and the length the words leave out. None if they name no time."""
     span = event.end - event.start
-    if shift := _SHIFT.search(lower(text)):
+    if shift := _SHIFT.search(lower_case(text)):
         by, sign = length(shift[2] or shift[4]), -1 if re.search("earlier|sooner|forward|up", shift[0]) else 1
         start = event.start + (moved(event.start.date(), by, sign) - event.start.date())
         start += timedelta(seconds=sign * by.seconds * (not event.all_day))
@@ -192,7 +197,7 @@ def moved_to(event: Event, text: str, now: datetime, answers: Answers) -> Event 
 
 def unread_words(text: str, now: datetime) -> str:
     """What `moved_to` would pass over, in words that should be a time and nothing else."""
-    period = None if _SHIFT.search(lower(text)) else find_period(as_a_time(text), now, "ahead")
+    period = None if _SHIFT.search(lower_case(text)) else find_period(as_a_time(text), now, "ahead")
     return period.rest.strip() if period and content_words(period.rest) else ""
 
 

@@ -13,6 +13,7 @@ from nightdesk.agenda.when.said import DATE_FACTS, REPEATS, Said
 from nightdesk.agenda.when.vocabulary import NUMBER, Length
 from nightdesk.language.courtesy import CAN_YOU, OPENER
 from nightdesk.language.lazy_pattern import lazy_pattern
+from nightdesk.language.text import lower_case
 
 LONGEST_REQUEST = 1000
 OPENING = lazy_pattern(
@@ -62,7 +63,7 @@ def split_request(request: str) -> tuple[str, Said]:
 
 def times_in(text: str) -> list[tuple[int, int, Said]]:
     """Where each stretch of time words starts and ends, and what it says."""
-    return [(run[0].start, run[-1].end, Said().plus(run) or Said()) for run in _runs(_lower(text))]
+    return [(run[0].start, run[-1].end, Said().plus(run) or Said()) for run in _runs(lower_case(text))]
 
 
 def request_parts(request: str) -> Parts:
@@ -70,10 +71,10 @@ def request_parts(request: str) -> Parts:
     if len(request) > LONGEST_REQUEST:
         raise Unclear(f"That is over {LONGEST_REQUEST} characters. Can you put the reminder more briefly?")
     text = CLOSING.sub("", " ".join(request.split()))
-    if not (opening := OPENING.search(_lower(text))):
+    if not (opening := OPENING.search(lower_case(text))):
         return _split(text)
     before, after = text[: opening.start()].strip(), text[opening.end() :].strip()
-    if opening["timer"] and not _lower(after).startswith("in "):
+    if opening["timer"] and not lower_case(after).startswith("in "):
         after = f"in {after}"
     before, aside = _without_asides(PLEASANTRIES.sub("", before), after, bool(opening.lastgroup))
     parts = _split(f"{after} that {before}" if _is_all_task(before, after) else f"{before} {after}".strip())
@@ -83,10 +84,10 @@ def request_parts(request: str) -> Parts:
 
 def _without_asides(before: str, after: str, needs_no_task: bool) -> tuple[str, str]:
     """Parts what precedes "remind me" into what belongs to the request, and other sentences."""
-    own = _runs(_lower(after))
+    own = _runs(lower_case(after))
     if not before or not (needs_no_task or _without(after, own)):
         return before, ""
-    runs = _runs(lower := _lower(before))
+    runs = _runs(lower := lower_case(before))
     leading = runs[-1:] if runs and GLUE.fullmatch(lower, runs[-1][-1].end) and not lower.endswith(".") else []
     if leading and not re.search(r"(?:^|[.!?,] |\b(?:also|and|then) )$", lower[: leading[0][0].start]):
         leading = []
@@ -116,29 +117,24 @@ def _may_give_the_time(before: str) -> bool:
 
 def _is_all_task(before: str, after: str) -> bool:
     """Whether the time is only what follows "remind me", as in "the shop shuts at 6, remind me at 5"."""
-    earlier, later = _runs(_lower(before)), _runs(_lower(after))
+    earlier, later = _runs(lower_case(before)), _runs(lower_case(after))
     if not _without(before, earlier) or _without(after, later):
         return False
     return not earlier or all(any("clocks" in each.facts for run in runs for each in run) for runs in (earlier, later))
 
 
 def _split(text: str) -> Parts:
-    lower = _lower(text)
+    lower = lower_case(text)
     said, used = _gather(lower, _runs(lower))
     task = _without(text, used)
-    check_leftovers(_lower(task), said)
+    check_leftovers(lower_case(task), said)
     for run in used:
         check_edges(lower, run[0].start, run[-1].end)
     if used and len(last := used[-1]) > 1 and "lead" in last[-1].facts and not AFTER_A_TIME.match(lower, last[-1].end):
         raise Unclear("Is that the day of the reminder, or of the thing itself? Give just the reminder's day and time.")
-    if mark := TASK_MARK.match(_lower(task)):
+    if mark := TASK_MARK.match(lower_case(task)):
         task = task[mark.end() :]
     return Parts(task, said, " ".join(text[run[0].start : run[-1].end] for run in used))
-
-
-def _lower(text: str) -> str:
-    """Lower case of the same length, so that positions carry over."""
-    return "".join(letter.lower()[0] for letter in text)
 
 
 def _runs(text: str) -> list[list[Phrase]]:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from nightdesk.inner.likeness import likeness
-from nightdesk.inner.schemas import choice, finished, sentence, shape
+from nightdesk.inner.schemas import choice, finished, sentence
 from nightdesk.language.comparing import grounded, parrots
 from nightdesk.memory.entries import add_entry, remove_entry
 from nightdesk.memory.entry_meta import oldest_first, stamp
 from nightdesk.models.prompts import prompt
+from nightdesk.models.protocol import shape
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.store.documents import Entry
 from nightdesk.store.mind import Mind

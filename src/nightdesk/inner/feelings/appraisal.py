@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from nightdesk.inner.schemas import choice, finished, sentence, shape
+from nightdesk.inner.schemas import choice, finished, sentence
 from nightdesk.language.comparing import grounded, parrots
 from nightdesk.language.text import clip
 from nightdesk.models.prompts import prompt
+from nightdesk.models.protocol import shape
 from nightdesk.privacy.labels import Labelled, derive
 
 if TYPE_CHECKING:

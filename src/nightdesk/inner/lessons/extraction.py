@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from nightdesk.inner.feelings.appraisal import Appraisal
 from nightdesk.inner.feelings.feelings import feelings
 from nightdesk.inner.lessons.dispositions import Lesson, from_correction
-from nightdesk.inner.schemas import finished, sentence, shape
+from nightdesk.inner.schemas import finished, sentence
 from nightdesk.inner.tone.scoring import score_message
 from nightdesk.language.comparing import grounded
 from nightdesk.language.reactions import is_general, is_passing
 from nightdesk.language.subjects import subject_stems
 from nightdesk.language.text import clip
 from nightdesk.models.prompts import prompt
+from nightdesk.models.protocol import shape
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, derive
 from nightdesk.store.documents import Entry

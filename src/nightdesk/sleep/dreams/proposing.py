@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from nightdesk.inner.feelings import guidance
-from nightdesk.inner.schemas import choice, sentence, shape
+from nightdesk.inner.schemas import choice, sentence
 from nightdesk.language.comparing import grounded, parrots
 from nightdesk.language.text import clip, plain
 from nightdesk.memory.dreamt import ARGUMENT, HYPOTHESIS, unmarked
 from nightdesk.models.prompts import prompt
+from nightdesk.models.protocol import shape
 from nightdesk.privacy.labels import Labelled, derive, fixed, with_labels
 from nightdesk.sleep.dreams import portrait
 from nightdesk.sleep.dreams.dream_journal import CLASHES, QUESTION, REVISITED, STALE, THREADS, WHAT_IF

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from nightdesk.inner.feelings import feelings, guidance
-from nightdesk.inner.schemas import choice, finished, sentence, shape
+from nightdesk.inner.schemas import choice, finished, sentence
 from nightdesk.language.comparing import grounded, parrots
 from nightdesk.language.subjects import subject_stems
 from nightdesk.memory.dreamt import ARGUMENT
 from nightdesk.models.prompts import prompt
+from nightdesk.models.protocol import shape
 from nightdesk.privacy.labels import Labelled, Origin, derive, with_labels
 from nightdesk.sleep.dreams import core_notes
 from nightdesk.sleep.dreams.dream_journal import REVISIONS, DreamJournal

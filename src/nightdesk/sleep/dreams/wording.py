@@ -4,12 +4,13 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from nightdesk.inner.schemas import sentence, shape
+from nightdesk.inner.schemas import sentence
 from nightdesk.language.comparing import grounded, parrots
 from nightdesk.language.languages import ENGLISH
 from nightdesk.language.text import clip, plain
 from nightdesk.language.words import bare_words
 from nightdesk.models.prompts import prompt
+from nightdesk.models.protocol import shape
 from nightdesk.privacy.labels import derive
 from nightdesk.sleep.dreams.dream_journal import QUESTION
 from nightdesk.sleep.dreams.findings import Finding

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from nightdesk.language.text import clip, plain
 from nightdesk.memory.categories import HEADINGS
 from nightdesk.models.prompts import prompt
-from nightdesk.models.protocol import Model
+from nightdesk.models.protocol import Model, shape
 from nightdesk.privacy.labels import Labelled, Origin, origin_of
 from nightdesk.sleep.fact_editor import FactEditor
 from nightdesk.sleep.picking.prose import own_sentences
@@ -82,10 +82,4 @@ def _schema(messages: int, letters: list[str]) -> dict[str, Any]:
         "still_true": {"type": "string"},
         "heading": {"type": "string", "enum": sorted(HEADINGS)},
     }
-    item = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-    return {
-        "type": "object",
-        "properties": {"proposals": {"type": "array", "items": item}},
-        "required": ["proposals"],
-        "additionalProperties": False,
-    }
+    return shape(proposals={"type": "array", "items": shape(**fields)})

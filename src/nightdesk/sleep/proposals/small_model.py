@@ -8,19 +8,14 @@ import json
 from nightdesk.language.languages import ENGLISH
 from nightdesk.language.words import bare_words
 from nightdesk.models.prompts import prompt
-from nightdesk.models.protocol import Model
+from nightdesk.models.protocol import Model, shape
 from nightdesk.models.registry import Models
 from nightdesk.privacy.labels import Labelled
 
 _MAX_TOKENS = 90
 _MAX_WORDS = 60
 _MOST_PASSAGES = 4  # of one message
-_SCHEMA = {
-    "type": "object",
-    "properties": {"facts": {"type": "array", "items": {"type": "string"}, "maxItems": 3}},
-    "required": ["facts"],
-    "additionalProperties": False,
-}
+_SCHEMA = shape(facts={"type": "array", "items": {"type": "string"}, "maxItems": 3})
 # They are the same in every call, so the engine reads them once a night.
 _EXAMPLES = {
     "need a soup recipe, nothing with celery, im allergic to celery": ["I'm allergic to celery."],
