@@ -109,3 +109,13 @@ def test_one_private_line_does_not_hold_back_a_listing_and_a_change_is_told_of(p
     assert "eggs" in (lists := phone.ask("show my lists")) and lists.endswith("1 private list stays on your computer.")
     assert phone.ask("what are my reminders?").endswith("oil the gate\n1 private reminder stays on your computer.")
     assert phone.ask("cancel all reminders").startswith("I made a change. My answer is private") and not leaked(phone)
+
+
+@pytest.mark.parametrize("organizer", ["", "ORGANIZER:mailto:sam@example.org\n"])
+def test_an_invitation_in_the_brief_is_outside_text(run, local, home, organizer):
+    (home / "nightdesk.yaml").write_text("rhythm:\n  brief: silent\n")
+    event = f"BEGIN:VEVENT\nUID:1\nDTSTART:20260302T180000\nSUMMARY:Quiz night\n{organizer}END:VEVENT\n"
+    (home / "workspace/invited.ics").write_text(f"BEGIN:VCALENDAR\n{event}END:VCALENDAR\n")
+    local.reply = [Calls("write_file", {"path": "quiz.md", "content": "Teams of four"}), "There."]
+    run("ask", "write a file called quiz.md with the rules")
+    assert local.saw("Quiz night") and (home / "workspace/quiz.md").exists() == (not organizer)

@@ -10,7 +10,7 @@ from nightdesk.language.text import clip
 from nightdesk.memory.dreamt import BEST, journals, unmarked
 from nightdesk.memory.lists import due_items
 from nightdesk.memory.promises import open_promises
-from nightdesk.privacy.labels import Labelled, Origin, derive, kept_private
+from nightdesk.privacy.labels import Labelled, Origin, derive, kept_private, origin_of
 from nightdesk.store.documents import parse
 from nightdesk.store.encoding import NotText, decode
 from nightdesk.store.git import PROGRAM
@@ -30,15 +30,21 @@ _NIGHT_PATHS = (MEMORY, "memory/archive", "memory/specialists")
 
 def personal(text: str, *parts: Labelled) -> Labelled:
     """A summary of the owner's days is private, whatever each line of it is."""
-    return kept_private(derive(text, *parts))
+    return kept_private(_quoting(text, *parts))
+
+
+def _quoting(text: str, *parts: Labelled) -> Labelled:
+    """An invitation's title or a guest's item is still outside text when it is quoted."""
+    outside = any(part.origin is Origin.OUTSIDE for part in parts)
+    return derive(text, *parts, origin=Origin.OUTSIDE if outside else Origin.ASSISTANT)
 
 
 def _unjudged(entry: Entry) -> Labelled:
-    return Labelled(entry.text, True, Origin.ASSISTANT, (entry.ref,))
+    return Labelled(entry.text, True, origin_of(entry), (entry.ref,))
 
 
 def quoted(entry: Entry, prefix: str = "", label: Label = _unjudged) -> Labelled:
-    return derive(f"{prefix}{clip(entry.text, 140)}", label(entry))
+    return _quoting(f"{prefix}{clip(entry.text, 140)}", label(entry))
 
 
 def in_sections(sections: Mapping[str, Sequence[Labelled]]) -> Labelled | None:
@@ -56,7 +62,7 @@ def morning_brief(desk: Desk) -> Labelled | None:
     mind, now = desk.mind, desk.mind.clock.now()
     calendars.refresh(mind, None)
     today = calendars.between(mind, now, datetime.combine(now.date() + timedelta(1), time(), now.tzinfo))
-    lines = [derive(f"{each.clock} {clip(each.title.text, 140)}", each.title) for each in today]
+    lines = [_quoting(f"{each.clock} {clip(each.title.text, 140)}", each.title) for each in today]
     return in_sections({"Today": lines, **from_the_notes(mind)})
 
 
@@ -74,7 +80,7 @@ def from_the_notes(mind: Mind, label: Label = _unjudged) -> dict[str, list[Label
 def _due(mind: Mind, today: date, label: Label) -> list[Labelled]:
     """Today's first, so that a pile of overdue items cannot hide them."""
     items = reversed(due_items(mind, today))
-    return [derive(clip(item.text, 140) + item.due_note(today), label(item.entry)) for item in items]
+    return [_quoting(clip(item.text, 140) + item.due_note(today), label(item.entry)) for item in items]
 
 
 def _dreamt(mind: Mind, today: date, label: Label) -> list[Labelled]:
