@@ -80,7 +80,6 @@ WRITES: dict[str, Handler] = {
     "today/job": reminders.change_job,
     "today/remind": reminders.add,
     "today/move": reminders.move,
-    "today/daemon": today.start_daemon,
     "week/add": week.add,
     "week/move": week.move,
     "week/cancel": week.cancel,

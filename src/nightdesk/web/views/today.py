@@ -72,16 +72,6 @@ def approve(request: ApiRequest) -> None:
     request.desk.approvals.answer(request.text("key"), request.choice("answer", ANSWERS))
 
 
-def start_daemon(request: ApiRequest) -> Json:
-    """Installs the service that carries the channels. One that is running is started again."""
-    from nightdesk.channels.tokens import keep_tokens_for_service
-    from nightdesk.scheduler.service import Service
-
-    keep_tokens_for_service(request.mind)
-    Service(request.mind).install()
-    return {"said": "The daemon is started, and will start again whenever you log in."}
-
-
 def _sections(brief: str) -> list[Json]:
     sections: list[Json] = []
     for line in brief.splitlines():

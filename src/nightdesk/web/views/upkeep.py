@@ -12,6 +12,7 @@ _TASKS = {
     "model": ["models", "--fetch"],
     "reread": ["garden", "--again"],
     "dream": ["dream"],
+    "service": ["service", "install"],
 }
 
 

@@ -54,7 +54,9 @@ function problem(text) {
 
 function channels({ channels, daemon }) {
   const start = async () => {
-    toast((await post("today/daemon")).said);
+    const { ok, lines } = await post("upkeep", { task: "service" });
+    if (!ok) throw new Error(lines.join(" "));
+    toast("The daemon is started.");
     refresh();
   };
   const row = ({ ok, text }) => h("li.row.channel", tag(ok ? "working" : "down", ok ? "local" : "bad"), h("p", withCode(text.replace(SERVICE_ADVICE, ""))));
