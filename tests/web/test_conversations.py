@@ -153,7 +153,7 @@ def test_a_cited_document_opens_as_its_text(page, serve, home, local, tmp_path):
     say(page, "How much is the deposit?")
     page.locator(".sources summary").click()
     follow(page, "workspace/lease.pdf (page 2)")
-    expect(page.locator(".wanted")).to_have_text("The deposit is 900 euros.")
+    expect(page.locator(".wanted .prose")).to_have_text("The deposit is 900 euros.")
     sees(page, "Page 1", "The flat has a cellar.")
     expect(page.get_by_role("link", name="Edit")).to_have_count(0)
 

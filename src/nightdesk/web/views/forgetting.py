@@ -7,6 +7,7 @@ from nightdesk.forget.documents import with_pages
 from nightdesk.forget.erase import erase, finish_interrupted
 from nightdesk.forget.plan import Plan, find, find_refs
 from nightdesk.forget.purge import check_forgettable, check_purgeable
+from nightdesk.recall.rows import is_fact
 from nightdesk.web.api_request import ApiRequest, Json
 from nightdesk.web.shared_json import question_json
 
@@ -38,7 +39,10 @@ def erase_ticked(request: ApiRequest) -> Json:
 def _plan(request: ApiRequest) -> tuple[Plan, Action]:
     mind, purge, text = request.mind, request.flag("purge"), request.text("text", "").strip()
     if ref := request.text("ref", ""):
-        plan = find_refs(mind, [ref], purge)
+        # A fact goes by its words, which also finds the message that it came from.
+        hit = request.desk.recall.by_ref(ref)
+        by_words = hit and is_fact(hit.entry) and hit.entry.text
+        plan = find(mind, request.desk.recall, by_words, purge) if by_words else find_refs(mind, [ref], purge)
     elif purge and not text:
         plan = find_refs(mind, tombstones.forgotten(mind.read(tombstones.PATH)), in_history=True)
     else:
