@@ -61,6 +61,11 @@ _ABOUT_SOMEONE = re.compile(
 _ABOUT_NAMED = re.compile(
     r"(?!(?:The|Owner|User|My|Our|We|It|This|That|Now|Still|Also|Just|Have|Then|Already|Work|Every\w+|\w{4,}(?<!ber)ly)\b)([A-Z][^\W\d_]+)(?:'s(?= (?:first|new)\b))? (?:now |just )?(?:(?<='s )(?:first|new)|lives|works|drives|moved|has|is (?:an?|allergic|vegan|vegetarian)|got|goes|loves|likes|hates|quit|no longer)\b"
 )
+# Two people, a family or a full name: "Ana and Rui have moved", "The Okafors live", "Ana Reis works".
+_ABOUT_OTHERS = re.compile(
+    r"(?!(?:I|We|My|Our|Me)\b)(?P<who>[A-Z][^\W\d_]+(?:,?(?: and| &)? (?:[A-Z][^\W\d_]+|(?:his|her|their) \w+))+)"
+    r" (?:are|is|have|has|now|just|both|got|[a-z]{2,}ed|(?:live|work|drive)s?)\b"
+)
 # An entry that also holds one of these is not retired for the sake of something else.
 WEIGHTY = frozenset({"home", "employer", "car", "diet", "name"})
 # One may have several of these, so only word of a change sets two against each other.
@@ -90,6 +95,8 @@ def subject_of(text: str) -> Subject:
             return Subject(term_of(found["relation"]), (found["name"] or found["first"] or "").lower())
     elif found := _ABOUT_NAMED.match(text):
         return Subject(name=found[1].lower())
+    elif (found := _ABOUT_OTHERS.match(text)) and not re.search(r"\b(?:i|me|my|we|us|our)\b", text, re.I):
+        return Subject(name=found["who"].lower())
     return Subject()
 
 
