@@ -104,3 +104,10 @@ def test_a_late_mark_reaches_the_next_reply_of_an_open_conversation(run, home, l
     edit(home / LOG, "Porto.", "Porto. #private")
     run("ask", "Write a haiku about rain")
     assert parse(LOG, (home / LOG).read_text()).entries[-1].marked
+
+
+def test_a_long_entry_is_judged_by_the_time_that_it_is_found(run, home):
+    filler = "The fence needs a coat of paint before the autumn, and the gate sticks. " * 7
+    (home / "memory/notes.md").write_text(f"- {filler}{ILLNESS}\n- {filler}The shed is green.\n")
+    run("index")
+    assert (verdicts(run, "epilepsy"), verdicts(run, "shed")) == ({"memory/notes.md": True}, {"memory/notes.md": False})

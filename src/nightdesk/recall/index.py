@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from nightdesk.embedding.encoder import Encoder
+from nightdesk.embedding.encoder import Encoder, Vector
 from nightdesk.notices import progress, warn
 from nightdesk.recall import indexing
 from nightdesk.recall.chroma import Chroma
@@ -23,13 +23,15 @@ from nightdesk.store.mind import Mind
 from nightdesk.store.records import Entry
 
 if TYPE_CHECKING:
-    from nightdesk.privacy.classifier import Classifier
+    from nightdesk.privacy.classifier import Classifier, Verdict
     from nightdesk.privacy.gate.gate import Gate
 
 # A search embeds this many waiting entries (some seconds' work). More are left to `index`, bar the newest few.
 _WHILE_ONE_WAITS = 2000
 _NEWEST = 10
 _AT_ONCE = 128
+# A longer entry's label costs several times its vector, so it is worked out when the entry is first found.
+_JUDGED_AT_ONCE = 400
 _READING_SECONDS = 20
 _MOST_THREADS = 8
 
@@ -119,7 +121,12 @@ class Index:
         ids = self.database.column("SELECT entry FROM unembedded ORDER BY entry DESC LIMIT ?", count)
         positions = self.table.positions(ids)
         entries = self.table.entries(positions[positions >= 0])
-        read = _on_every_core(lambda entry: (meaning.of_entry(entry), self.labels.judge(entry)), [*entries.values()])
+
+        def read_one(entry: Entry) -> "tuple[Vector, Verdict | None]":
+            is_short = len(entry.text) <= _JUDGED_AT_ONCE
+            return meaning.of_entry(entry), self.labels.judge(entry) if is_short else None
+
+        read = _on_every_core(read_one, [*entries.values()])
         by_id = dict(zip(self.table.ids[list(entries)].tolist(), read, strict=True))
         vectors = [(packed(vector), number) for number, (vector, _) in by_id.items()]
         with self.database.writing():
@@ -127,7 +134,7 @@ class Index:
                 "INSERT INTO vectors (entry, vector) SELECT entry, ? FROM unembedded WHERE entry = ?", vectors
             )
             self.database.execute(f"DELETE FROM unembedded WHERE entry {AMONG}", (listed(n for _, n in vectors),))
-            self.labels.keep({number: verdict for number, (_, verdict) in by_id.items()})
+            self.labels.keep({number: verdict for number, (_, verdict) in by_id.items() if verdict})
         return len(vectors)
 
     def private(self, entries: Mapping[int, Entry]) -> dict[int, bool]:
