@@ -207,8 +207,9 @@ def test_a_broken_image_command_costs_only_the_picture(run, home):
 
 def test_seeds_are_replies_that_pleased_and_private_ones_stay_unless_asked_for(run, home):
     converse(home, "2026-03-02T08:00", "Name a tall tree", "Zorvane fir #private", "thanks")
-    night(run, home, lines=("Suggest a pancake recipe", "2 cups", "No, use grams", '"250 g" flour', "Perfect"))
-    seed = {"instruction": "Suggest a pancake recipe", "input": "No, use grams", "output": '"250 g" flour'}
+    better = 'Whisk a "heaped" 250 g of flour with milk'
+    night(run, home, lines=("Suggest a pancake recipe", "2 cups", "No, use grams", better, "Perfect"))
+    seed = {"instruction": "Suggest a pancake recipe", "input": "No, use grams", "output": better}
     assert run("export", "seeds").json_lines == [seed]
     assert "Zorvane" in run("export", "seeds", "--private").out
 

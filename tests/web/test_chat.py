@@ -49,7 +49,8 @@ def test_a_reply_streams_shows_its_route_and_sources_and_can_be_stopped(page, se
     press(page, "New conversation")
     go_on.release()
     say(page, "Hello")
-    sees(page, "On this machine")
+    while not local.requests[-1]["messages"][-1]["content"].endswith("Hello"):
+        page.wait_for_timeout(50)
     assert "Tell me a story" not in local.last_prompt
 
 

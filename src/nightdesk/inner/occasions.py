@@ -11,6 +11,7 @@ from nightdesk.language.words import has_any
 MOOD, AIMS, CHANGE, DAY, OTHER = "mood", "aims", "change", "day", "other"
 _NEAR = 0.55
 _NEARLY_THE_SAME = 0.9
+_A_TIE = 0.03  # so close that two examples outvote the nearest
 _LONGEST = 200
 
 
@@ -25,7 +26,10 @@ def occasion_of(compare: Compare, message: str) -> str:
     if len(message) > _LONGEST or not (said := sentences(message)):
         return OTHER
     point = ([sentence for sentence in said if sentence.endswith("?")] or said)[-1]
-    score, name = max(zip(compare(point, list(_examples())), _examples().values(), strict=True))
+    nearest = sorted(zip(compare(point, list(_examples())), _examples().values(), strict=True), reverse=True)
+    (score, name), second, third = nearest[:3]
+    if second[1] == third[1] and score - third[0] < _A_TIE:
+        score, name = second
     # The encoder hardly tells "the plan" from "your plans", so the pronoun decides.
     least = _NEAR if name == DAY or has_any(point, "second_person") else _NEARLY_THE_SAME
     return name if score >= least else OTHER
