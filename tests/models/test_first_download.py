@@ -38,6 +38,7 @@ def test_yes_downloads_in_the_background_and_a_turn_does_not_wait(run, started, 
     monkeypatch.setattr(first_download, "is_running", lambda: True)
     waiting = run("ask", "write me a limerick", typed="")
     assert "81%" in waiting.out + waiting.err
+    assert "your message is logged" in run("ask", "my rash is back #private", typed="").out
     assert len(started) == 1
 
 

@@ -85,7 +85,7 @@ def refuse_to_wait(mind: Mind) -> None:
     if not (answer() and _lacks_the_default(mind)):
         return
     said = _log().read_text(encoding="utf-8", errors="replace").strip() if _log().exists() else ""
-    last = said.rpartition("\n")[2]
+    last = " ".join(said.rpartition("\n")[2].split())
     if is_running():
         raise ModelError(f"The language model is still on its way ({last or 'starting'}). Try again in a while.")
     stopped = f" Its download stopped at: {last}" if last and answer() == AGREED else ""

@@ -111,7 +111,7 @@ def _as_told(models: Models, demand: Demand) -> Route:
 def _keep_here(models: Models, reason: str) -> Route:
     if local := models.local():
         return Route("local", local, reason, private=True)
-    if not models.local_problem and models.mind.settings.cloud.mode == "off":
+    if models.mind.settings.cloud.mode == "off":
         return Route("none", None, _missing(models), private=True)
     problem = models.local_problem or "There is no local model; name one in models.local."
     raise PrivacyRefusal(f"This must stay on this machine, because {reason}. {problem}")
