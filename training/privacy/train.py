@@ -1,7 +1,7 @@
 """Trains the privacy head on examples/, and measures it by cross-validation and on held-out/.
 
 Run `python training/privacy/train.py`. The examples are model-written and model-labelled: a file's name is its label.
-The head is a support vector machine. Its support vectors are saved as the landmarks, and its weights as one layer.
+The head adds up a support vector machine and the spotter. The support vectors are saved as the landmarks.
 """
 
 import random
@@ -13,10 +13,11 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
+from spotting import cross_validated_spotter, fit_spotter
 
-from nightdesk.embedding.encoder import encoder
+from nightdesk.embedding.encoder import encoder, unit
 from nightdesk.embedding.head import Head
-from nightdesk.privacy.disclosure import LANDMARKS, PRIVATE, WEIGHTS, pieces_of, read
+from nightdesk.privacy.disclosure import LANDMARKS, PRIVATE, SPOTTER, WEIGHTS, pieces_of, read
 from nightdesk.privacy.features import FALLOFF, Chart, Landmarks, wording
 
 HERE = Path(__file__).parent
@@ -28,6 +29,8 @@ FOLDS = 5
 PADDED_SHARE = 0.2
 AXES = 192
 EMPHASIS = 0.7
+# Alone the spotter is the weaker judge, but it errs on other texts.
+SPOTTERS_SAY = 0.4
 
 
 def lines(file):
@@ -88,33 +91,37 @@ def main():
     texts, names, folds = zip(*with_padding(examples), strict=True)
     kinds, names, folds = np.array([kind_of(name) for name in names]), np.array(names), np.array(folds)
     private, bare = kinds != HARMLESS, np.arange(len(texts)) < len(examples)
-    vectors = np.array([model.embed(text) for text in texts])
+    tokens = [model.tokens(text)[0] for text in texts]
+    vectors = np.array([unit(each.mean(axis=0)) for each in tokens])
     chart = chart_of(vectors[bare])
     points = np.array([chart.point(text, vector) for text, vector in zip(texts, vectors, strict=True)])
     words = csr_array(np.array([wording(text) for text in texts]))
     nearness = rbf_kernel(points, gamma=FALLOFF)
     kernel = nearness + (words @ words.T).toarray()
 
-    margins = cross_validated(kernel, private, folds)
+    margins, spotted = cross_validated(kernel, private, folds), cross_validated_spotter(tokens, private, folds)
+    say = SPOTTERS_SAY * margins.std() / spotted.std()
+    margins += say * spotted
     line = np.quantile(margins[bare & private], 1 - CAUGHT)
     slope = LogisticRegression().fit(margins[:, None], private).coef_[0, 0]
     print(f"{len(examples)} examples, {np.sum(private & bare)} of them private. Flagged in cross-validation:")
     for name in (HARMLESS, *sorted(set(names.tolist()))):
         print(f"  {name}: {np.mean(margins[bare & ((names == name) | (kinds == name))] >= line):.3f}")
 
-    machine = fit(kernel, private)
+    machine, (spotter, votes, offset) = fit(kernel, private), fit_spotter(tokens, private)
     support, pulls = machine.support_, machine.dual_coef_[0]
     # The other outputs only name the subject of a text that is private.
     subjects = sorted(set(kinds[private].tolist()))
     namer = Ridge(0.5).fit(nearness[private][:, support], kinds[private, None] == np.array(subjects))
-    weights = np.zeros((len(support) + words.shape[1], 1 + len(subjects)))
-    weights[:, 0] = slope * np.concatenate([pulls, pulls @ words[support]])
+    weights = np.zeros((len(support) + words.shape[1] + len(votes), 1 + len(subjects)))
+    weights[:, 0] = slope * np.concatenate([pulls, pulls @ words[support], say * votes])
     weights[: len(support), 1:] = namer.coef_.T
-    biases = np.array([slope * (machine.intercept_[0] - line), *namer.intercept_])
+    biases = np.array([slope * (machine.intercept_[0] + say * offset - line), *namer.intercept_])
     Head([PRIVATE, *subjects], [(weights, biases)]).save(WEIGHTS)
     Landmarks(chart, points[support]).save(LANDMARKS)
+    spotter.save(SPOTTER)
 
-    for name in (PRIVATE, HARMLESS, f"{PRIVATE}{PASTED}", f"{HARMLESS}{PASTED}"):
+    for name in (PRIVATE, HARMLESS, f"{PRIVATE}{PASTED}", f"{HARMLESS}{PASTED}", "texting"):
         flagged = [read(text, model).subject is not None for text in lines(HERE / f"held-out/{name}.txt")]
         print(f"held-out, {name}: {sum(flagged)} of {len(flagged)} flagged")
 

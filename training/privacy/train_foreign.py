@@ -47,7 +47,7 @@ def main():
     machine.fit(rows, labels)
     Head([FOREIGN], [(machine.coef_.T, machine.intercept_ - line)]).save(WEIGHTS)
 
-    for name in (FOREIGN, "short-english"):
+    for name in (FOREIGN, "short-english", "texting"):
         flagged = [is_foreign(text, model) for text in lines(HERE / f"held-out/{name}.txt")]
         print(f"held-out, {name}: {sum(flagged)} of {len(flagged)} flagged")
     return texts, labels, margins - line

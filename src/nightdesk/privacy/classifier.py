@@ -57,6 +57,7 @@ _WHAT_DECIDES = (
     "paths.py",
     "patterns.py",
     "secrets.py",
+    "spotter.npz",
     "terms.py",
 )
 
@@ -95,8 +96,8 @@ class Classifier:
         self._known_corrections: dict[str, bool] = {}
         self._corrected_vectors: dict[str, Vector] = {}
 
-    def judge(self, text: str, vector: Vector | None = None) -> Verdict:
-        """`vector` is the default encoder's for this text, if at hand. Anybody's #private counts; #public does not."""
+    def judge(self, text: str) -> Verdict:
+        """Anybody's #private counts; #public does not."""
         if len(text) > MAX_CHARACTERS:
             return Verdict(True, (f"over {MAX_CHARACTERS:,} characters, too long to judge",), sure=False)
         text = plain(text)
@@ -108,7 +109,7 @@ class Classifier:
             return Verdict(True, tuple(reasons), by_owner=bool(self._term_reasons(text)))
         if (listed := self._mind.settings.other_languages) and (verdict := self._judge_in_listed(text, listed)):
             return verdict
-        return _FOREIGN if _OTHER_SCRIPT.search(text) else self._judge_meaning(text, vector)
+        return _FOREIGN if _OTHER_SCRIPT.search(text) else self._judge_meaning(text)
 
     def judge_message(self, text: str) -> Verdict:
         """For the owner's own words, where #public counts too: first or last, lest pasted text release itself."""
@@ -116,14 +117,14 @@ class Classifier:
         released = "#public" in (*words[:1], *words[-1:]) and not split_marks(text)[1]
         return _MARKED[False] if released else self.judge(text)
 
-    def judge_entry(self, entry: Entry, vector: Vector | None = None) -> Verdict:
+    def judge_entry(self, entry: Entry) -> Verdict:
         """The one verdict on an entry: on its own words and place, and on all that it was made from."""
-        return self.with_sources([(entry, self.judge_alone(entry, vector))], self._find_sources)[0]
+        return self.with_sources([(entry, self.judge_alone(entry))], self._find_sources)[0]
 
     def with_sources(self, judged: Sequence[Judged], find: FindSources) -> list[Verdict]:
         return inheritance.inherit(judged, find, self.judge)
 
-    def judge_alone(self, entry: Entry, vector: Vector | None = None) -> Verdict:
+    def judge_alone(self, entry: Entry) -> Verdict:
         if entry.marked is not None:
             return _MARKED[entry.marked]
         if self.is_private_path(entry.path):
@@ -131,7 +132,7 @@ class Classifier:
         is_ours = (entry.headings, entry.text) in _shipped_entries().get(entry.path, ())
         if is_ours and not self._term_reasons(entry.text):
             return _HARMLESS
-        verdict = self.judge(entry.text, vector)
+        verdict = self.judge(entry.text)
         if verdict != _HARMLESS:
             return verdict
         # Its path and headings are shown with it, and can say what it is about.
@@ -211,12 +212,12 @@ class Classifier:
             return Verdict(True, ("close to a text that you labelled private",))
         return Verdict(False, unsure=reading.unsure)
 
-    def _judge_meaning(self, text: str, vector: Vector | None) -> Verdict:
+    def _judge_meaning(self, text: str) -> Verdict:
         if not text.strip():
             return _HARMLESS
         if not (model := self._load_encoder()):
             return Verdict(True, ("the embedding model is missing, so it cannot be judged",), sure=False)
-        reading, foreign = self._read_again(text, model) if vector is None else _read(text, model, vector)
+        reading, foreign = self._read_again(text, model)
         foreign = foreign or language_of(text) is not ENGLISH
         # A doubtful reading could be overruled, and means nothing in another language.
         if (subject := reading.subject) and not (foreign and reading.unsure):
@@ -243,12 +244,12 @@ def _shipped_entries() -> dict[str, set[tuple[tuple[str, ...], str]]]:
     return {note.path: {(entry.headings, entry.text) for entry in note.entries} for note in notes}
 
 
-def _read(text: str, model: Encoder, vector: Vector | None = None) -> tuple[Reading, bool]:
+def _read(text: str, model: Encoder) -> tuple[Reading, bool]:
     """What the heads say: what it discloses, and whether it is in another language."""
     from nightdesk.privacy.disclosure import read
     from nightdesk.privacy.foreign import is_foreign
 
-    return read(text, model, vector), is_foreign(text, model, vector)
+    return read(text, model), is_foreign(text, model)
 
 
 def _is_private_heading(load_encoder: LoadEncoder, title: str) -> bool:

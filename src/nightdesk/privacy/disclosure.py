@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from nightdesk.embedding.encoder import Encoder, Vector
+import numpy as np
+
+from nightdesk.embedding.encoder import Encoder
 from nightdesk.embedding.head import Head
-from nightdesk.privacy.features import Landmarks, has_subject_cue
+from nightdesk.privacy.features import Landmarks, Spotter, has_subject_cue
 
 WEIGHTS = Path(__file__).with_name("disclosure.npz")
 LANDMARKS = Path(__file__).with_name("landmarks.npz")
+SPOTTER = Path(__file__).with_name("spotter.npz")
 PRIVATE = "private"
 # Training moves the head so that this is the line for a whole message.
 THRESHOLD = 0.5
@@ -35,8 +38,8 @@ _TOKEN = re.compile(r"\S{1,24}")
 
 
 @cache
-def _trained() -> tuple[Head, Landmarks]:
-    return Head.load(WEIGHTS), Landmarks.load(LANDMARKS)
+def _trained() -> tuple[Head, Landmarks, Spotter]:
+    return Head.load(WEIGHTS), Landmarks.load(LANDMARKS), Spotter.load(SPOTTER)
 
 
 @dataclass(frozen=True, order=True)
@@ -54,24 +57,24 @@ class Reading:
         return abs(self.margin) < _DOUBT
 
 
-def read(text: str, encoder: Encoder, vector: Vector | None = None) -> Reading:
+def read(text: str, encoder: Encoder) -> Reading:
     """The most private of the readings of a text. It stops at the first that leaves no doubt."""
     worst = Reading(-math.inf)
-    for reading in _readings(text, encoder, vector) if _WORD.search(text) else ():
+    for reading in _readings(text, encoder) if _WORD.search(text) else ():
         if (worst := max(worst, reading)).margin >= _DOUBT:
             break
     return worst
 
 
-def _readings(text: str, encoder: Encoder, vector: Vector | None) -> Iterator[Reading]:
+def _readings(text: str, encoder: Encoder) -> Iterator[Reading]:
     pieces = list(dict.fromkeys(pieces_of(text)))
     if len(text.split()) <= _MESSAGE_WORDS and len(text) <= _MESSAGE_WORDS * 10:
-        whole = _read(text, encoder.embed(text) if vector is None else vector, THRESHOLD)
+        whole = _read(text, encoder, THRESHOLD)
         if len(pieces) == 1:
             yield whole
             return
         if whole.subject:
-            hint = max(_read(piece, encoder.embed(piece), _HINT).margin for piece in pieces)
+            hint = max(_read(piece, encoder, _HINT).margin for piece in pieces)
             yield Reading(min(whole.margin, hint), whole.nearest)
             return
         yield whole
@@ -82,9 +85,9 @@ def _readings(text: str, encoder: Encoder, vector: Vector | None) -> Iterator[Re
         passages = list(dict.fromkeys(_stretches(text, _PASSAGE_WORDS)))
         odds = _PASSAGE_ODDS * len(passages)
         line = odds / (odds + 1)
-        yield from (_read(passage, encoder.embed(passage), line) for passage in passages)
+        yield from (_read(passage, encoder, line) for passage in passages)
     threshold = _LONG_TEXT_THRESHOLD if len(pieces) > _LONG_TEXT_PIECES else _PIECE_THRESHOLD
-    yield from (_read(piece, encoder.embed(piece), threshold) for piece in pieces if len(_WORD.findall(piece)) > 1)
+    yield from (_read(piece, encoder, threshold) for piece in pieces if len(_WORD.findall(piece)) > 1)
 
 
 def _log_odds(share: float) -> float:
@@ -95,12 +98,13 @@ def clear_subject_of(piece: str, encoder: Encoder, threshold: float = _PIECE_THR
     """The same for a sentence or heading that is read without its context."""
     if len(_WORD.findall(piece)) < 2:
         return None
-    return _read(piece, encoder.embed(piece), threshold).subject
+    return _read(piece, encoder, threshold).subject
 
 
-def _read(text: str, vector: Vector, line: float) -> Reading:
-    head, landmarks = _trained()
-    scores = head.scores(landmarks.features(text, vector))
+def _read(text: str, encoder: Encoder, line: float) -> Reading:
+    head, landmarks, spotter = _trained()
+    seen = landmarks.features(text, encoder.embed(text)), spotter.pooled(encoder.tokens(text)[0])
+    scores = head.scores(np.concatenate(seen))
     return Reading(_log_odds(scores.pop(PRIVATE)) - _log_odds(line), max(scores, key=scores.__getitem__))
 
 

@@ -1,4 +1,4 @@
-"""What the trained head sees of a text: how near it lies to known examples, and its wording."""
+"""What the trained head sees of a text: how near it lies to known examples, its wording, and its telling words."""
 
 import re
 import zlib
@@ -117,3 +117,24 @@ class Landmarks:
 
     def features(self, text: str, vector: Floats) -> Floats:
         return np.concatenate([self.nearness(self._chart.point(text, vector)), wording(text)])
+
+
+@dataclass(frozen=True)
+class Spotter:
+    """A trained layer that reads each token in its context, since one telling word is faint in the mean of many."""
+
+    weights: Floats
+    biases: Floats
+
+    @classmethod
+    def load(cls, path: Path) -> "Spotter":
+        with np.load(path) as saved:
+            return cls(saved["weights"], saved["biases"])
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(path, weights=self.weights, biases=self.biases)
+
+    def pooled(self, tokens: Floats) -> Floats:
+        # A matrix product would start threads, which are slow on a busy machine.
+        units = np.maximum(np.einsum("ti,iu->tu", tokens, self.weights) + self.biases, 0)
+        return np.concatenate([units.max(axis=0), units.mean(axis=0)])

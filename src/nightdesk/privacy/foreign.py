@@ -23,21 +23,20 @@ _PIECE_WORDS = 3
 _STRANGE_SHARE = 0.25
 
 
-def is_foreign(text: str, encoder: Encoder, vector: Vector | None = None) -> bool:
+def is_foreign(text: str, encoder: Encoder) -> bool:
     """Whether the text, or one of its sentences, is not English."""
     if not (words := _WORD.findall(text)):
         return False
-    if _foreignness(text, encoder, vector) >= (_THRESHOLD if len(words) > 1 else _CLEAR_THRESHOLD):
+    if _foreignness(text, encoder) >= (_THRESHOLD if len(words) > 1 else _CLEAR_THRESHOLD):
         return True
     suspects = (piece for piece in dict.fromkeys(pieces_of(text)) if piece != text and _is_strange(piece, encoder))
     return any(_foreignness(piece, encoder) >= _CLEAR_THRESHOLD for piece in suspects)
 
 
-def features(text: str, encoder: Encoder, vector: Vector | None = None) -> Vector:
+def features(text: str, encoder: Encoder) -> Vector:
     """Its embedding, its runs of letters, and how many of its words are common in English."""
     words = _WORD.findall(text[:_READ_CHARACTERS])
-    vector = encoder.embed(text) if vector is None else vector
-    return np.concatenate([vector, _letter_runs(words), _familiarity(words, encoder)], dtype=np.float32)
+    return np.concatenate([encoder.embed(text), _letter_runs(words), _familiarity(words, encoder)], dtype=np.float32)
 
 
 def _letter_runs(words: list[str]) -> Vector:
@@ -69,5 +68,5 @@ def _trained() -> Head:
     return Head.load(WEIGHTS)
 
 
-def _foreignness(text: str, encoder: Encoder, vector: Vector | None = None) -> float:
-    return _trained().scores(features(text, encoder, vector))[FOREIGN]
+def _foreignness(text: str, encoder: Encoder) -> float:
+    return _trained().scores(features(text, encoder))[FOREIGN]

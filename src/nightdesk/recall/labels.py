@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from nightdesk.embedding.encoder import Vector
 from nightdesk.privacy.classifier import Classifier, Verdict
 from nightdesk.recall.database import AMONG, Database, decoding, listed
 from nightdesk.recall.table import Table
@@ -38,8 +37,8 @@ class Labels:
         made = provenance.applied(self._mind.document(provenance.PATH), list(own.values()))
         return {**entries, **dict(zip(own, made, strict=True))}
 
-    def judge(self, entry: Entry, vector: Vector | None = None) -> Verdict:
-        return self._classifier.judge_alone(entry, vector)
+    def judge(self, entry: Entry) -> Verdict:
+        return self._classifier.judge_alone(entry)
 
     def keep(self, verdicts: Mapping[int, Verdict]) -> None:
         """By entry id, inside a write. The column holds 0 for what is not private."""
