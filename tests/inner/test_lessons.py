@@ -112,6 +112,14 @@ def test_a_model_may_propose_a_rule_about_the_conversation(run, home, local, whe
     assert [d["weight"] for d in view["dispositions"]] == [1.1] * kept
 
 
+def test_a_small_model_proposes_no_rule(run, home, local):
+    local.listing = {"details": {"parameter_size": "3B"}}
+    rule = {"when": "the owner's deployment fails", "then": "I ask for the error first.", "worth_keeping": True}
+    local.reply = by_field(went=GOOD_APPRAISAL, worth_keeping=rule)
+    view = teach(run, home, 1, "The deployment failed on the shop", "Restart it.", "The error names a missing key")
+    assert view["state"] and not view["dispositions"] and not view["slot"]
+
+
 def test_a_private_correction_stays_off_the_cloud(run, home, local, cloud):
     teach(run, home, 1, *PANCAKES, "No, use Zorvane flour, not wheat #private")
     assert "#private" in text(home, "memory/self/dispositions.md")

@@ -11,10 +11,10 @@ TOLD = {"feeling": "You feel uneasy, because", "aim": THOUGHT, "edit": "has edit
 
 @pytest.fixture
 def lived(run, home, local):
-    (home / "nightdesk.yaml").write_text("models:\n  tools: few\n")
     local.reply = by_field(went=GOOD_APPRAISAL | {"ponder": True}, kind={"thought": THOUGHT, "kind": "decision"})
     converse(home, "2026-03-02T10:00", "The deployment of the shop failed and the rollback too", "Try restarting it.")
     run("sleep", now="2026-03-02T11:00")
+    (home / "nightdesk.yaml").write_text("models:\n  tools: few\n")
     run("ask", "hello", now="2026-03-02T12:00")
     (home / "dreams/tomorrow.md").write_text(f"- {NOTE}\n")
     (home / "SOUL.md").write_text("You are Wren.\n")

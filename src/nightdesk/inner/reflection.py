@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from nightdesk.inner.attempts import Attempts
 from nightdesk.inner.awareness import record
-from nightdesk.inner.awareness.introspection import introspect
+from nightdesk.inner.awareness.introspection import introspect, thinks_for_itself
 from nightdesk.inner.dialogue import Feedback, by_owner, conversations, excerpt, feedback_in, said_at, to_owner
 from nightdesk.inner.feelings import feelings
 from nightdesk.inner.feelings.appraisal import appraise
@@ -158,6 +158,8 @@ def _appraise(desk: "Desk", change: Change, talk: Sequence[Entry]) -> bool:
         desk.classifier.label_entry(quoted),
         said_at(change.clock, talk[-1]),
     )
+    if not thinks_for_itself(desk):
+        return True
     may_learn = desk.mind.settings.inner.lessons and len(said) > 1 and not any(corrects(line.text) for line in said)
     if (
         may_learn

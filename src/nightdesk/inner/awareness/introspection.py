@@ -35,6 +35,11 @@ def without_kind(thought: Entry) -> str:
     return rest if kind.lower() in _KINDS else thought.text
 
 
+def thinks_for_itself(desk: "Desk") -> bool:
+    """A small model's own rules and aims only jumble the conversation, and would then mislead its later replies."""
+    return not (local := desk.models.local()) or local.capable
+
+
 def introspect(desk: "Desk", change: Change, lived: Sequence[Labelled]) -> None:
     """A new thought takes the place of one like it, or else of the oldest. The owner's own entries stay."""
     held = change.document(PATH).entries

@@ -89,8 +89,8 @@ def _dream(desk: "Desk", journal: DreamJournal, said: Sequence[Entry], model: Mo
         for finding, line in zip(findings, told, strict=True):
             journal.remark(finding.heading, line.text, line)
         core_notes.check(desk, journal, said)
-        if model and answered:
-            _reflect(desk, journal, [each.entry for each in material.said if each.entry in said], said[-1], model)
+        if model and model.capable and answered:
+            _reflect(desk, journal, [each.entry for each in material.said if each.entry in said], said[-1])
         advance(1)
     if settings.seeds:
         seeds.add_seeds(mind, desk.classifier, journal.change, said)
@@ -122,13 +122,12 @@ def _labelled(desk: "Desk", finding: Finding) -> Labelled:
     return derive(text, *map(desk.classifier.label_entry, finding.cites), *finding.shows, origin=Origin.DREAM)
 
 
-def _reflect(desk: "Desk", journal: DreamJournal, telling: Sequence[Entry], last: Entry, model: Model) -> None:
+def _reflect(desk: "Desk", journal: DreamJournal, telling: Sequence[Entry], last: Entry) -> None:
     """The assistant's thoughts on itself, from the fullest of the day's lines."""
     fullest = sorted(telling, key=lambda line: -len(matter_stems(line.text)))[:_LINES_REFLECTED_ON]
     if not (day := usable(desk, shown(desk, "Today the owner said", [line for line in telling if line in fullest]))):
         return
-    if model.capable:
-        revise(desk, journal, day)
+    revise(desk, journal, day)
     if desk.mind.clock.now() - said_at(desk.mind.clock, last) >= _SILENCE:
         introspect(desk, journal.change, day)
 
