@@ -38,6 +38,8 @@ def kept(message):
         ("Could you polish my bio? I am a vet in Derby. I have two sons.", []),
         ("I teach maths in Hull. I have two sons. Can you tidy that up?", []),
         ("Check this recipe for me. I'm vegan.", ["I'm vegan."]),
+        ("I share a flat with Tom and our two cats", ["I share a flat with Tom and our two cats."]),
+        ("every Monday morning at 9 show me my lists", []),
     ],
 )
 def test_what_is_kept(message, sentences):

@@ -66,6 +66,7 @@ def test_a_faithful_sentence_is_sound(source, statement):
         ("I prefer tea over coffee", "I prefer coffee over tea."),
         ("Ich esse kein Fleisch und das ist auch gut so", "Ich esse Fleisch."),
         ("Mi hermana vive en Lima con su perro", "Yo vivo en Lima."),
+        ("each morning give me the headlines", "Each morning I give you the headlines."),
     ],
 )
 def test_a_sentence_that_says_something_else_is_not(source, statement):

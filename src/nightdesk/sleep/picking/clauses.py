@@ -133,6 +133,9 @@ def clauses(sentence: str) -> list[Clause]:
             told = bool(re.search(rf"\b{_TOLD_TO_KEEP}\b", joint, re.I))
             found.append(Clause(text, joint, not (asks or doubtful or unreal), told))
         joint = ""
+    if len(found) > 1 and found[-1].joint.strip(", ") == "and" and _names_a_relation(found[-1].text):
+        last = found.pop()  # "with Tom and our two cats": no verb has come
+        found[-1] = replace(found[-1], text=found[-1].text + last.joint + last.text)
     if found and sentence.endswith("?") and not any(_REQUEST.match(clause.text) for clause in found):
         found[-1] = _without_the_question(found[-1])
     return [replace(one, text=_closed(_TRAILER.sub("", one.text))) for one in found if one.text.lower() != "please"]
@@ -160,7 +163,8 @@ def _continues(before: Clause, joint: str, text: str, asks: bool) -> bool:
 
 
 def _names_a_relation(text: str) -> bool:
-    return bool(re.fullmatch(rf"(?:my|our) (?:[\w'-]+ ){{0,2}}(?:{KIN}|{COMPANION}|{PET}|{ROLE})\W*", text, re.I))
+    relation = rf"(?:{KIN}|{COMPANION}|{PET}|{ROLE})s?(?:,? (?-i:[A-Z])[\w-]+)?"
+    return bool(re.fullmatch(rf"(?:my|our) (?:[\w'-]+ ){{0,2}}{relation}\W*", text, re.I))
 
 
 def _without_the_question(clause: Clause) -> Clause:

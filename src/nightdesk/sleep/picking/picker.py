@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 
-from nightdesk.language.languages import load
+from nightdesk.language.dates import is_calendar_word
+from nightdesk.language.languages import ENGLISH, load
 from nightdesk.language.statements import names, terms
+from nightdesk.language.words import bare_words
 from nightdesk.memory.vocabulary import GRIPE
 from nightdesk.sleep.change.compare import statement
 from nightdesk.sleep.change.cues import ended_things, says_changed
@@ -120,12 +122,18 @@ def _score(text: str, head: Head) -> float:
     if _ALLERGY.match(text):
         return 1.0
     personal = re.search(r"\b(?:i|im|ive|me|my|we|our)\b", text, re.I) or names(text) or ended_things(text)
-    if len(terms(text)) < 3 and not (personal or statement(text, head).attribute):
+    if _is_only_a_time(text) or (len(terms(text)) < 3 and not (personal or statement(text, head).attribute)):
         # A scrap such as "new flat" can only complete another clause.
         return min(head.predict(text).lasting, DOUBT_FROM)
     # What follows a comma must not sink the fact before it.
     opening = text.partition(", ")[0]
     return max(head.predict(text).lasting, head.predict(opening).lasting if len(opening.split()) >= 3 else 0)
+
+
+def _is_only_a_time(text: str) -> bool:
+    """As "every weekday at 8" is, before an order."""
+    timely = ENGLISH.stop_words | ENGLISH.words("routine", "parts_of_the_day", "stretches_of_time")
+    return all(word in timely or word[0].isdigit() or is_calendar_word(word) for word in bare_words(text))
 
 
 def _all_clauses(sentences: list[str]) -> Iterator[Clause]:

@@ -7,7 +7,7 @@ from enum import Enum
 from nightdesk.language.detection import language_of
 from nightdesk.language.languages import Language
 from nightdesk.language.text import plain, sentences
-from nightdesk.language.words import bare_words, base_word, is_negated, split_words, stem, without_stop_words
+from nightdesk.language.words import bare_words, base_word, has_any, is_negated, split_words, stem, without_stop_words
 from nightdesk.privacy.secrets import MASK, mask
 from nightdesk.sleep.picking.prose import own_sentences
 from nightdesk.sleep.proposals.proposal import Proposal
@@ -72,6 +72,7 @@ def follows(statement: str, source: str, asked: str = "", known: str = "") -> Ve
     sound = (
         not (unheard or new & specific or strays)
         and _stands_alone(statement, language)
+        and not _turns_to_the_listener(statement, source, language)
         and not _was_an_aim(statement, source, language)
         and _keeps_the_sense(statement, used, f"{known} {asked}", language)
         and _keeps_who_does_what(statement, used, clauses, bool(known or asked), language)
@@ -146,6 +147,11 @@ def _points_at_nobody(statement: str, language: Language) -> bool:
     if at is None or words[at - 1] not in language.words("being"):
         return False
     return language.words("about_oneself", "family_as_names").isdisjoint(words[:at])
+
+
+def _turns_to_the_listener(statement: str, source: str, language: Language) -> bool:
+    """The order "tell me the news" is not the fact "I tell you the news"."""
+    return has_any(statement, "second_person", language) and not has_any(source, "second_person", language)
 
 
 def _was_an_aim(statement: str, source: str, language: Language) -> bool:
