@@ -6,6 +6,7 @@ import pytest
 
 from nightdesk.embedding.encoder import encoder
 from nightdesk.errands.choice import likely_errands
+from nightdesk.errands.dispatch import asks_for_a_change
 
 TRAINING = Path(__file__).parents[2] / "training" / "errands"
 
@@ -53,3 +54,11 @@ def test_without_an_embedding_model_there_is_no_guess():
 def test_the_shipped_weights_fit_the_features():
     held_out = [line.split("\t") for line in (TRAINING / "held-out.txt").read_text(encoding="utf-8").splitlines()][::4]
     assert sum(likeliest(text) == errand for errand, text in held_out) / len(held_out) > 0.75
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["I walk the dog every morning before work", "I restore old clocks and come from Tralee", "liver makes me gag"],
+)
+def test_telling_of_ones_life_asks_for_no_change(said):
+    assert asks_for_a_change(likely_errands(encoder(), said)) < 0.6

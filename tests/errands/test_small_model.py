@@ -96,3 +96,38 @@ def test_a_remark_about_cancelling_cancels_nothing(say, run, home, remark):
     run("ask", "remind me on Friday at 9am to call the vet")
     say(remark, "I've cancelled that.")
     assert list((home / "cron").glob("remind-*.md"))
+
+
+def test_each_errand_of_a_message_is_done(run, small, home):
+    said = "add salt and pepper to the shopping list and remind me at 6pm to ring Joe, then show my to-do list"
+    reply = run("ask", said).out
+    assert "salt, pepper" in reply and "“ring Joe”" in reply and "to-do list" in reply
+    assert not small.requests and "ring Joe" not in (home / "workspace/lists/shopping.md").read_text()
+
+
+def test_a_task_with_two_steps_is_one_reminder(say):
+    assert "“ring the school and take Mia off the list”" in say(
+        "remind me at 5pm to ring the school and take Mia off the list"
+    )
+
+
+def test_an_errand_after_a_question_is_named_as_not_done(say, home):
+    reply = say("remind me to water the ferns and put 5 lemons on the shopping list")
+    assert "not seen to “put 5 lemons on the shopping list”" in reply and not (home / "workspace/lists").exists()
+
+
+def test_a_capable_model_gets_a_message_of_two_errands_whole(run, local, home):
+    run("ask", text := "remind me at 6pm to ring Joe and add salt to the shopping list")
+    assert local.saw(text) and not list((home / "cron").glob("remind*"))
+
+
+def test_an_event_is_not_put_on_the_first_of_two_days(say, home):
+    say("we booked the plasterer today, he comes on the 18th", {"title": "Plasterer"})
+    assert "two days" in say("booked it today, put the plasterer in the calendar for the 18th", {"title": "Plasterer"})
+    assert not (home / "workspace/calendar.ics").exists()
+
+
+def test_news_is_answered_apart_from_the_errands_before_it(say, small):
+    say("add salt to the shopping list")
+    say("the market was packed with tourists", "How tiring!")
+    assert small.saw("in one or two short sentences") and not small.saw("is seen to")

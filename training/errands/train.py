@@ -25,6 +25,13 @@ CHANGING = [
     *("list_add", "list_done", "list_remove", "remind", "routine", "move", "cancel", "pause", "resume"),
     *("event_add", "remember", "correct", "write_file", "run_command", "desktop"),
 ]
+# What people tell of their lives is talk, and the gardener files it. Changes and dated plans may be errands.
+MAY_BE_ERRANDS = ("changes-and-promises", "plans", "wishes-and-dates")
+TOLD = [
+    *(file for file in sorted(HERE.parent.glob("facts/keep/*.txt")) if file.stem not in MAY_BE_ERRANDS),
+    *(HERE.parent / f"facts/skip/{name}.txt" for name in ("happenings", "moments", "others")),
+]
+TOLD_TAUGHT, TOLD_TRIED = 1800, 600
 REMARKED_WEIGHT = 0.3
 # Weights that are whole multiples of this compress well.
 WEIGHT_STEP = 1 / 256
@@ -83,7 +90,9 @@ def print_misses(scores, truth, texts):
 
 
 def main():
-    labels, texts = zip(*((file.stem, line) for file in FILES for line in lines(file)), strict=True)
+    told = random.Random(0).sample(sorted({line for file in TOLD for line in lines(file)}), TOLD_TAUGHT + TOLD_TRIED)
+    examples = [(file.stem, line) for file in FILES for line in lines(file)]
+    labels, texts = zip(*examples, *(("talk", line) for line in told[:TOLD_TAUGHT]), strict=True)
     truth, rows, remarked = np.searchsorted(LABELS, labels), rows_of(texts), rows_of(list(with_remarks(texts)))
     scores, remarked_scores = np.zeros((2, len(truth), len(LABELS)))
     for taught, tried in StratifiedKFold(5, shuffle=True, random_state=0).split(rows, truth):
@@ -98,6 +107,9 @@ def main():
     weights, biases = fit(rows, remarked, truth)
     weights, biases = np.round(weights * factor / WEIGHT_STEP) * WEIGHT_STEP, biases * factor
     Head(list(LABELS), [(weights, biases)]).save(HEAD_PATH)
+
+    changing = softmax(rows_of(told[TOLD_TAUGHT:]) @ weights + biases, 1)[:, np.isin(LABELS, CHANGING)].sum(1)
+    print(f"Held-out statements taken for a changing errand: {np.sum(changing >= 0.6)} of {TOLD_TRIED}")
 
     labels, texts = zip(*(line.split("\t") for line in lines(HERE / "held-out.txt")), strict=True)
     truth, scores = np.searchsorted(LABELS, labels), rows_of(texts) @ weights + biases

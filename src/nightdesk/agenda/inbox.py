@@ -35,7 +35,8 @@ class Delivery:
 
     def __str__(self) -> str:
         when = f"{self.due:%a} {self.due.day} {self.due:%b %H:%M}{', late' if self.late else ''}"
-        return f"{'Reminder' if self.reminder else self.job} ({when}): {self.text.text}"
+        is_routine = self.job.startswith("routine-")  # such a name is made by code, and says nothing
+        return f"{'Reminder' if self.reminder else 'Routine' if is_routine else self.job} ({when}): {self.text.text}"
 
 
 class Inbox:

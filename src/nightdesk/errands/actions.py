@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from nightdesk.agenda import calendars
 from nightdesk.agenda.calendars.diary import Diary
+from nightdesk.agenda.period_days import DAY_FACTS
 from nightdesk.agenda.periods import find_period
 from nightdesk.agenda.when.questions import Unclear
 from nightdesk.errands import forms
@@ -179,12 +180,22 @@ def resume(context: Context, _: Model | None) -> Labelled:
     return use(context, "edit_reminder", action="resume", which=context.message.text)
 
 
+def names_two_days(context: Context) -> bool:
+    """Apart from each other, and not as the two ends of one period."""
+    now = context.change.clock.now()
+    first = find_period(context.message.text, now, "ahead")
+    second = find_period(first.rest, now, "ahead") if first else None
+    return bool(first and second and DAY_FACTS & second.facts.keys() and second.last_day != first.last_day)
+
+
 def add_event(context: Context, model: Model | None) -> Labelled:
     if spoken_language(context):
         title = _named(context, model, forms.EVENT_TITLE, "title")
         return use(context, "edit_calendar", action="add", title=title, when=context.message.text)
     if not (period := find_period(context.message.text, context.change.clock.now(), "ahead")):
         raise NothingFits("When is it? Say it with the day: “add lunch with Sam on Friday at 1 to my calendar”.")
+    if names_two_days(context):
+        raise NothingFits("That names two days, so I added nothing. Please say it with the day of the event alone.")
     title = fill(context, model, forms.EVENT_TITLE, [replace(context.message, text=period.rest)])["title"]
     return use(context, "edit_calendar", action="add", title=_copied(context, title), when=context.message.text)
 

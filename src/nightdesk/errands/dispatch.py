@@ -8,6 +8,9 @@ from nightdesk.errands import actions, lookups
 from nightdesk.errands.choice import TAKE_AWAY
 from nightdesk.errands.lookups import NO_GUESSING, Briefing, Lookup
 from nightdesk.errors import UsageError
+from nightdesk.language.courtesy import asks, is_small_talk
+from nightdesk.language.follow_ups import is_follow_up
+from nightdesk.language.text import sentences
 from nightdesk.models.protocol import Model
 from nightdesk.privacy.labels import Labelled
 from nightdesk.tools.groups import GROUP_TOOLS
@@ -24,6 +27,8 @@ _NO_ORDER = re.compile(
     re.I,
 )
 _UNABLE = "You cannot send, phone, book or buy anything. Say so, and offer what you can, such as a draft."
+_ON_NEWS = "Reply to these next words alone, as a friend would, in one or two short sentences."
+_LONGEST_NEWS = 300
 _ON_ITEMS = ("list_done", "list_remove")
 _ON_PLANS = ("move", "cancel", "pause", "resume", "calendar_find")
 
@@ -110,7 +115,14 @@ def run_errand(context: Context, model: Model | None, likely: Mapping[str, float
     offered = [
         errand.tool for errand in worth_trying if chances[errand] >= _SURE / 2 and errand.tool != "search_memory"
     ]
-    return Briefing(tools=list(dict.fromkeys(offered)))
+    return Briefing(tools=list(dict.fromkeys(offered))) if offered else _for_talk(context)
+
+
+def _for_talk(context: Context) -> Briefing:
+    """Told some news, a small model introduces itself, or holds forth on the records."""
+    said = context.message.text
+    tells = len(said) <= _LONGEST_NEWS and not any(asks(part) for line in sentences(said) for part in line.split(", "))
+    return Briefing(advice=_ON_NEWS if tells and not (is_follow_up(said) or is_small_talk(said)) else "")
 
 
 def _with_the_files_say(context: Context, likely: Mapping[str, float]) -> dict[str, float]:
@@ -122,7 +134,10 @@ def _with_the_files_say(context: Context, likely: Mapping[str, float]) -> dict[s
     for errands, names_one in looks.items():
         if sum(likely.get(name, 0) for name in errands) * _NAMES_ONE >= _WORTH_TRYING and names_one():
             weights |= {name: likely[name] * _NAMES_ONE for name in errands}
-    if weights.get("remind", 0) >= _WORTH_TRYING and "event" not in actions.kinds_named(context.message.text):
+    names_an_event = "event" in actions.kinds_named(context.message.text)
+    if weights.get("event_add", 0) >= _WORTH_TRYING and not names_an_event and actions.names_two_days(context):
+        weights |= {"talk": weights["talk"] + weights["event_add"], "event_add": 0}  # it is news, and no booking
+    if weights.get("remind", 0) >= _WORTH_TRYING and not names_an_event:
         # Taken for an event, a reminder would be missed. The other way round, it is still in the day's view.
         weights |= {"remind": weights["remind"] + weights["event_add"], "event_add": 0}
     return {name: weights[name] / sum(weights.values()) for name in sorted(weights, key=lambda name: -weights[name])}

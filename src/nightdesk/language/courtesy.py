@@ -16,6 +16,13 @@ def pleasantries(language: Language = ENGLISH) -> frozenset[str]:
     return language.stop_words | language.words("light_in_searches", "pleasantries")
 
 
+def asks(sentence: str) -> bool:
+    """It is a question, or opens as a question or an order does."""
+    words = (word.strip(",.!:") for word in sentence.lower().split())
+    opening = next((word for word in words if word not in ENGLISH.words("polite_openers")), "")
+    return opening in ENGLISH.words("asking_openers") or sentence.endswith("?")
+
+
 def is_small_talk(text: str, language: Language = ENGLISH) -> bool:
     """True of "How are you today?", but not of "Who am I?" or "what did we do today?", whose words are as empty."""
     if len(text) > _LONGEST_SMALL_TALK:

@@ -15,6 +15,11 @@ def is_follow_up(text: str, language: Language = ENGLISH) -> bool:
         return True
     if {" ".join(words[:1]), " ".join(words[:2])} & language.words("follow_up_openers"):
         return True
+    return points_back(text, language)
+
+
+def points_back(text: str, language: Language = ENGLISH) -> bool:
+    """It has a word, such as "it" or "she", for something said before."""
     # Clause by clause: "that" points back in "I like that. The rest is dull", though not in "that the".
     clauses = text.translate(str.maketrans(",;:.!?", "\n" * 6)).splitlines()
     return any(_points_back(bare_words(clause), language) for clause in clauses)

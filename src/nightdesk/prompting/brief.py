@@ -119,11 +119,12 @@ def _overnight(mind: Mind, now: datetime, label: Label) -> list[Labelled]:
     for commit, _, subject in (line.partition(" ") for line in log.stdout.decode(errors="replace").splitlines()):
         if subject.startswith(_AT_THE_OWNERS_WORD):
             continue
-        added = _facts_at(mind, commit) - _facts_at(mind, f"{commit}^")
+        before, after = _facts_at(mind, f"{commit}^"), _facts_at(mind, commit)
+        added = after - before
         # Quoted from today's file, so that what has been forgotten since stays forgotten.
         if facts := [entry for entry in mind.document(MEMORY).entries if entry.ref in added]:
             learned += [quoted(fact, "Learned: ", label) for fact in facts]
-        else:
+        elif before != after:  # new links and counts are no news
             other_work[subject] = personal(subject)
     return [*learned, *other_work.values()]
 

@@ -8,6 +8,7 @@ from nightdesk.conversations.focus import Focus
 from nightdesk.desk import Desk
 from nightdesk.errors import UsageError
 from nightdesk.language.detection import languages_in
+from nightdesk.language.follow_ups import is_about_the_talk, is_follow_up
 from nightdesk.language.text import clip
 from nightdesk.models.fitting import fitted
 from nightdesk.models.protocol import Image, Message, Model, ToolSpec, estimate_tokens
@@ -144,7 +145,8 @@ def assemble(desk: Desk, material: Material, model: Model, tools: Sequence[ToolS
     context_lines = [
         # A sentence: when the message opens like a form, small models recite all of it.
         fixed(f"Today is {desk.mind.clock.now():%A %Y-%m-%d, and the time is %H:%M}."),
-        *seen_to,
+        # Unless the message builds on them, a small model answers these in its place.
+        *(seen_to if model.capable or is_follow_up(message.text) or is_about_the_talk(message.text) else []),
         *(cue for cue in cues if len(cue.text) < _SHORT_CUE or cue.text not in in_view),
         *([fixed("These records may help:")] if records else []),
         *records[:1],

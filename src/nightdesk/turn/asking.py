@@ -34,6 +34,7 @@ _ENDINGS = {
 }
 _STOPPED = "Stopped. What was said so far is in the log."
 _SEARCH_FIRST = "If the answer is not above, look it up with your tools. Do not guess."
+_TO_THE_OWNER = 'Your owner will read your answer, so call them "you".'
 # A claim in the reply is the model's vote for an errand that the head only half believed in.
 _HALF_BELIEVED = 0.1
 _MAY_BE_A_REQUEST = 0.3
@@ -64,6 +65,8 @@ def ask(context: Context, event: Event, material: Material, asking: Asking) -> A
     model, place = asking.model, "cloud" if asking.in_cloud else "local"
     context.view.in_cloud, context.view.hits = asking.in_cloud, []
     briefing = Briefing(advice=_SEARCH_FIRST if asks_about_their_life(asking.likely) else "")
+    if event.kind == "job" and not model.capable:
+        briefing = Briefing(advice=_TO_THE_OWNER)
     if context.in_chat and not model.capable and not context.view.results and not event.attachments:
         found = run_errand(context, model, asking.likely)
         if isinstance(found, Labelled):

@@ -1,6 +1,7 @@
 """The one path that every event takes."""
 
 from contextlib import nullcontext
+from functools import partial
 
 from nightdesk.agenda.presence import TURN_LOCK
 from nightdesk.conversations.conversation import Conversation, held
@@ -19,6 +20,7 @@ from nightdesk.turn.direct import answer_by_pattern
 from nightdesk.turn.event import Event, Outcome
 from nightdesk.turn.intake import take_in
 from nightdesk.turn.late_marks import catch_up
+from nightdesk.turn.several import answer_in_parts
 
 
 def take_turn(
@@ -53,7 +55,8 @@ def _take(
         context = Context(desk, change, intake.message, listener, intake.by_owner, conversation, view)
         greetings = wake.greetings(desk, intake.message) if intake.by_owner and intake.is_logged else []
         try:
-            answer = answer_by_pattern(context, intake) or answer_by_model(context, event, intake, hooks)
+            by_model = partial(answer_by_model, context, event, intake, hooks)
+            answer = answer_in_parts(context, intake, by_model) or answer_by_pattern(context, intake) or by_model()
             answer = close(context, event, intake, answer, hooks)  # log the reply, save the conversation
         except NightdeskError as error:
             failure = error  # the message is committed all the same

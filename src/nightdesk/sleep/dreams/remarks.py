@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from nightdesk.inner.dialogue import by_owner
 from nightdesk.inner.likeness import Compare
-from nightdesk.language.courtesy import is_small_talk
+from nightdesk.language.courtesy import asks, is_small_talk
 from nightdesk.language.dates import is_calendar_word
 from nightdesk.language.languages import ENGLISH
 from nightdesk.language.statements import names
@@ -119,9 +119,7 @@ def taken_up(compare: Compare, remark: Remark, said: Sequence[Remark]) -> list[R
 def _statements(text: str) -> str:
     kept = []
     for sentence in sentences(own_words(text)):
-        words = (word.strip(",.!:") for word in sentence.lower().split())
-        opening = next((word for word in words if word not in ENGLISH.words("polite_openers")), "")
-        if opening not in ENGLISH.words("asking_openers") and not sentence.endswith("?"):
+        if not asks(sentence):
             kept.append(sentence)
         elif ":" in sentence:  # what follows is handed over to be worked on
             break
