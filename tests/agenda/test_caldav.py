@@ -201,3 +201,11 @@ def test_the_password_goes_to_no_other_address(run, home, server, monkeypatch):
     dav.close()
     (home / "nightdesk.yaml").write_text(f"caldav:\n  url: http://ana:Zandripe@127.0.0.1:{server.port}\n  user: ana\n")
     assert "no user or password" in (told := run("calendar").err) and "Zandripe" not in told
+
+
+def test_a_series_is_thinned_and_ended(run, phone):
+    run("calendar", "add", "Choir every Tuesday at 7pm")
+    assert run("calendar", "cancel", "choir from 9 to 20 March").code == 0
+    assert run("calendar", "cancel", "choir from 25 March on").code == 0
+    starts = [event["start"][5:10] for event in run("calendar", "from 3 March to 30 April", "--json").json["events"]]
+    assert starts == ["03-03", "03-24"] and "UNTIL=20260331T165959Z" in phone.sees()

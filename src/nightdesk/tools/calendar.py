@@ -78,9 +78,8 @@ def _edit(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     editor = Editor(
         desk.mind, desk.gate, lambda: desk.encoder, context.change, answers, label, _topic(context), _judge(context)
     )
-    event, receipt = editor.edit(
-        _text(arguments, "action").lower(), _text(arguments, "title"), _text(arguments, "when")
-    )
+    action, title, when, on = (_text(arguments, key) for key in ("action", "title", "when", "on"))
+    event, receipt = editor.edit(action.lower(), title, when, on)
     context.conversation.topic = Topic("event", event.uid)
     return context.did(derive(receipt.text, receipt, context.derived(""), origin=receipt.origin))
 
@@ -114,13 +113,14 @@ def _topic(context: Context) -> str:
 
 def _in_words(arguments: Mapping[str, Any]) -> str:
     when = f" ({_text(arguments, 'when')})" if arguments.get("when") else ""
-    return f"{_text(arguments, 'action')} the event “{_text(arguments, 'title')}”{when}"
+    on = f", {_text(arguments, 'on')}" if arguments.get("on") else ""
+    return f"{_text(arguments, 'action')} the event “{_text(arguments, 'title')}”{on}{when}"
 
 
 CALENDAR = Tool(
     text_spec(
         "calendar",
-        "Show the owner's events in a period, whether they are free, or when an event is.",
+        "Show events in a period, free time, or when an event is.",
         when="day, time or period?",
         title="event to find?",
     ),
@@ -132,7 +132,8 @@ EDIT_CALENDAR = Tool(
         "Add, move or cancel an event.",
         action=("add", "move", "cancel"),
         title="",
-        when="in plain words; for move, the new time?",
+        when="new time, in plain words?",
+        on="its old day, or: all, all from DAY?",
     ),
     _edit,
     effect="changes",

@@ -4,7 +4,7 @@ import re
 import uuid
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ from nightdesk.agenda.calendars.diary import Diary, own_source
 from nightdesk.agenda.calendars.events import Event
 from nightdesk.agenda.calendars.saving import check_editable, save
 from nightdesk.agenda.calendars.sources import OWN_CALENDAR, server_source
-from nightdesk.agenda.calendars.timing import as_a_time, moved_to, new_slot, split_move
+from nightdesk.agenda.calendars.timing import as_a_time, is_a_rule, moved_to, new_slot, split_move, split_onwards
 from nightdesk.agenda.period_days import DAY_FACTS
 from nightdesk.agenda.periods import Period, find_period
 from nightdesk.agenda.when.questions import Answers
@@ -38,6 +38,11 @@ _REQUEST = re.compile(
     r"|(?:i have|i['’]?ve got|we have) (?:an? )?|$)?(?:(?:new )?(?:calendar )?(?:event|entry)(?: called| for|:)? )?"
     r"|(?:,? (?:please )?(?:add|put) (?:it|that))?\b ?\b(?:to|on|in|into) (?:my|the|our) (?:calendar|diary)\b:?|,? please\W*$",
     re.I,
+)
+_NAMED = re.compile(r"\b(?:calendar|diary)\b", re.I)
+_ONE_AT_A_TIME = (
+    "Nothing was moved: a series moves one occurrence at a time. To change its rule, cancel it from a day on "
+    "(“all from 1 April”), and add the new series."
 )
 _WHOLE_SERIES = re.compile(r"\b(?:all(?![ -]day)|every|series|for good|altogether|permanently|from now on)\b", re.I)
 
@@ -64,14 +69,21 @@ class Editor:
         self._mind, self._gate, self._change, self._answers, self._topic = mind, gate, change, answers, topic
         self._now, self._load_encoder = mind.clock.now(), load_encoder
 
-    def edit(self, action: str, title: str, when: str) -> tuple[Event, Labelled]:
-        """The event, and the receipt. Either of `title` and `when` may be the owner's whole message."""
+    def edit(self, action: str, title: str, when: str, on: str = "") -> tuple[Event, Labelled]:
+        """The event, and the receipt. Either of `title` and `when` may be the owner's whole message.
+
+        `on` tells which occurrences are meant.
+        """
         actions: dict[str, Callable[[str, str], tuple[Event, Labelled]]]
-        actions = {"add": self._add, "move": self._move, "cancel": self._cancel}
+        actions = {"add": self._add, "move": partial(self._move, on=on), "cancel": self._cancel}
         if action not in actions:
             raise UsageError("The action is one of add, move and cancel.")
-        if max(len(title), len(when)) > LONGEST_REQUEST:
+        if max(len(title), len(when), len(on)) > LONGEST_REQUEST:
             raise UsageError(f"That is over {LONGEST_REQUEST} characters. Give the event's name and its time.")
+        if on and not (_WHOLE_SERIES.search(on) or find_period(as_a_time(on), self._now, "ahead")):
+            raise UsageError(f"Nothing was changed: “{on}” names no day.")
+        if on and action != "move":
+            when = on if action == "cancel" else when if on.lower() in when.lower() else f"{on} {when}"
         self._marked = any(split_marks(text)[1] for text in (title, when))
         title, when = (" ".join(split_marks(tidy(text))[0].split()) for text in (title, when))
         return actions[action](title, when)
@@ -81,7 +93,9 @@ class Editor:
         slot = new_slot((title or when) if whole else as_a_time(when), "" if whole else title, self._now, self._answers)
         if not slot:
             raise NothingFits("When is it? Give a day, and an hour unless it lasts all day: “Friday at 2pm”.")
-        name = _REQUEST.sub("", slot.rest if whole else title).strip(' ,.:;!?"“”')
+        # A title that is given apart from its time may well begin with a verb: "Book train".
+        is_a_name = not whole and title[0].isupper() and title.lower() not in when.lower() and not _NAMED.search(title)
+        name = (title if is_a_name else _REQUEST.sub("", slot.rest if whole else title)).strip(' ,.:;!?"“”')
         name = re.sub(r"(?i)(?: (?:for|on|at|from))+$", "", name)
         if not name or name.lower() in ("it", "that", "this"):
             raise UsageError("What is the event called? Give its name with its time.")
@@ -129,7 +143,11 @@ class Editor:
         else:
             save(self._change, event.source, revise)
 
-    def _move(self, title: str, when: str) -> tuple[Event, Labelled]:
+    def _move(self, title: str, when: str, on: str) -> tuple[Event, Labelled]:
+        if _WHOLE_SERIES.search(on) or split_onwards(on, self._now, True):
+            raise UsageError(_ONE_AT_A_TIME)
+        if on and when:
+            return self.move(self._find(title, on), when)
         which, new = split_move(title, self._now)
         if when and when != title:
             bare = find_period(as_a_time(when), self._now, "ahead")
@@ -140,10 +158,33 @@ class Editor:
             # A time in the title is the old one, unless the title is the whole request.
             is_request = new and (when.lower() in title.lower() or re.search(r"(?i)\b(?:to|until|till) ", title))
             which, new = f"{which if is_request else title} {earlier}", later or new
-        return self.move(self._find(which), new)
+        event = self._find(which, on)
+        is_named = on or find_period(which, self._now, "ahead") or not naming_words(which)
+        repeats = is_a_rule(when or title, self._now) and not is_a_rule(event.name, self._now)
+        if event.occurrence and (repeats or split_onwards(when or title, self._now, False)):
+            raise UsageError(_ONE_AT_A_TIME)
+        return self.move(event if is_named else self._occurrence_for(event, new), new)
+
+    def _occurrence_for(self, event: Event, when: str) -> Event:
+        """The next one, unless the new day is nearer to a later one, which is then as likely to be meant."""
+        if not event.occurrence or not (period := find_period(when, self._now, "ahead")):
+            return event
+        days = period.facts.keys() & DAY_FACTS
+        if not (days & {"monthdays", "exactly"} or days > {"weekdays"}):  # other words count from the event itself
+            return event
+        series = [each for each in self._series(event) if each.start >= event.start]
+        nearest = min(series, key=lambda each: abs(each.start - period.start), default=event)
+        return self._answers.choose("Which one do you mean?", {str(each): each for each in (event, nearest)})
+
+    def _series(self, event: Event) -> list[Event]:
+        """Its occurrences that have not ended."""
+        found = of_topic(self._diary(), event.uid)
+        return [each for each in found if each.source == event.source and each.end > self._now]
 
     def move(self, event: Event, when: str) -> tuple[Event, Labelled]:
         """For an event that is found already."""
+        if is_a_rule(when[:LONGEST_REQUEST], self._now):
+            raise UsageError(_ONE_AT_A_TIME)
         if not (target := moved_to(event, when[:LONGEST_REQUEST], self._now, self._answers)):
             raise UsageError("When should it be instead? Give the new day or hour, such as “Friday at 2pm”.")
         if (target.start, target.end) == (event.start, event.end):
@@ -154,9 +195,39 @@ class Editor:
 
     def _cancel(self, title: str, when: str) -> tuple[Event, Labelled]:
         words = title if when.lower() in title.lower() else f"{title} {as_a_time(when)}"
-        event = self._find(words)
-        period = find_period(words, self._now, "ahead")
-        return self.cancel(event, bool(event.occurrence and _WHOLE_SERIES.search(words) and not period))
+        means_all = bool(_WHOLE_SERIES.search(words))
+        if (onwards := split_onwards(words, self._now, means_all)) and (event := self._find(onwards[0])).occurrence:
+            return self._end(event, *onwards)
+        apart = words != title and bool(find_period(as_a_time(when), self._now, "ahead"))
+        event = self._find(title, when) if apart else self._find(words)
+        period = find_period(as_a_time(when) if apart else words, self._now, "ahead")
+        if period and event.occurrence and period.is_whole_days and period.last_day > period.start.date():
+            within = [each for each in self._series(event) if each.overlaps(period.start, period.end)]
+            if len(within) > 1:
+                self._revise(event, lambda text: self._without(text, within))
+                days = ", ".join(f"{each.start:%a} {each.start.day} {each.start:%b}" for each in within)
+                return event, self._about(f"Cancelled: {event.name} on {days}. The rest of the series stays.", within)
+        return self.cancel(event, bool(event.occurrence and means_all and not period))
+
+    def _end(self, event: Event, words: str, first: datetime) -> tuple[Event, Labelled]:
+        """Cancels a series from a moment on."""
+        series = self._series(event)
+        gone = [each for each in series if each.start >= first]
+        # One that was moved to before that moment stays, so the rule has to reach it.
+        reach = max((str(each.occurrence) for each in series if each.start < first), default="")
+        if not (tail := [each for each in gone if str(each.occurrence) > reach]):
+            raise UsageError("Nothing was changed: that series has ended by then.")
+        named_days = (period := find_period(words, self._now, "ahead")) and period.facts.get("weekdays")
+        if named_days and any(each.occurrence and each.occurrence.weekday() not in named_days for each in tail):
+            raise UsageError("Nothing was changed: that series has other days too. End it whole, and add those again.")
+        last, singles = min(tail, key=lambda each: str(each.occurrence)), [each for each in gone if each not in tail]
+        self._revise(gone[0], lambda text: revising.ended(self._without(text, singles), last, self._now))
+        return gone[0], self._about(f"Cancelled: {gone[0]}, and all that follow. Earlier ones stay.", gone[:1])
+
+    def _without(self, text: str, events: list[Event]) -> str:
+        for event in events:
+            text = revising.cancelled(text, event, False, self._now)
+        return text
 
     def cancel(self, event: Event, series: bool) -> tuple[Event, Labelled]:
         """For an event that is found already. With `series`, all of its occurrences go."""
@@ -170,11 +241,12 @@ class Editor:
     def _diary(self) -> Diary:
         return Diary(self._mind, self._gate, self._change)
 
-    def _find(self, text: str) -> Event:
-        """Of a series, the next occurrence, unless the words give a day."""
+    def _find(self, text: str, on: str = "") -> Event:
+        """Of a series, the next occurrence, unless the words or `on` give a day."""
         diary = self._diary()
         period = find_period(re.sub(r"(?i)\bfrom (?=\d)", "at ", text), self._now, "ahead")
         words = naming_words(period.rest if period else text)
+        period = find_period(as_a_time(on), self._now, "ahead") if on else period
         if words:
             past, found = search(diary, self._load_encoder, words, with_reminders=False)
             dated = period and named(words, diary.events(period.start, period.end))

@@ -24,7 +24,29 @@ def finish(context: Context, words: str, where: str = "", remove: bool = False) 
     """Ticks off or removes the items that the words name, in the list that `where` or the words name, or in any."""
     if remove and context.by_guest:
         raise NotInAGroup("Only my owner can remove items. You can tick them off.")
-    view, words = Lists(context), words[:5000]
+    view = Lists(context)
+    chosen, unknown = choose(context, view, words, where, remove)
+    for _, item in chosen:
+        if remove:
+            lists.remove_item(context.change, item)
+        else:
+            lists.set_done(context.change, item, True)
+    context.conversation.topic = Topic("list", chosen[-1][0].name)
+    parts = []
+    for each in dict.fromkeys(own for own, _ in chosen):
+        items = [item for own, item in chosen if own == each]
+        said = f"{'Removed from' if remove else 'Ticked off'} {each.title}: {listed([item.text for item in items])}."
+        parts.append(view.labelled(said, [each], items))
+    if unknown and words != context.message.text:
+        parts.append(context.derived(f"Not found: {listed(unknown)}."))
+    return context.did(derive(" ".join(part.text for part in parts), *parts))
+
+
+def choose(
+    context: Context, view: Lists, words: str, where: str, remove: bool
+) -> tuple[list[tuple[ListFile, Item]], list[str]]:
+    """The items that the words name, and the words that name none."""
+    words = words[:5000]
     name = view.name_from(where) if where.strip() else None
     file = view.called(name) if name else _spoken_of(view, words)
     pool = candidates(view, [file] if file else view.every())
@@ -40,21 +62,7 @@ def finish(context: Context, words: str, where: str = "", remove: bool = False) 
     else:
         chosen = _unnamed(context, view, file, words, remove)
         named.unknown = []
-    chosen = list(dict.fromkeys(chosen))
-    for _, item in chosen:
-        if remove:
-            lists.remove_item(context.change, item)
-        else:
-            lists.set_done(context.change, item, True)
-    context.conversation.topic = Topic("list", chosen[-1][0].name)
-    parts = []
-    for each in dict.fromkeys(own for own, _ in chosen):
-        items = [item for own, item in chosen if own == each]
-        said = f"{'Removed from' if remove else 'Ticked off'} {each.title}: {listed([item.text for item in items])}."
-        parts.append(view.labelled(said, [each], items))
-    if named.unknown and words != context.message.text:
-        parts.append(context.derived(f"Not found: {listed(named.unknown)}."))
-    return context.did(derive(" ".join(part.text for part in parts), *parts))
+    return list(dict.fromkeys(chosen)), named.unknown
 
 
 def _is_explicit(context: Context) -> bool:

@@ -11,13 +11,15 @@ from nightdesk.privacy.labels import Labelled, Origin, derive, fixed
 from nightdesk.tools.audience import left_behind
 from nightdesk.tools.groups import NotInAGroup
 from nightdesk.tools.list_adding import add, due_day
+from nightdesk.tools.list_moving import move
 from nightdesk.tools.list_ticking import finish
 from nightdesk.tools.list_view import NOT_SHARED, Lists
 from nightdesk.tools.tool import Context, NothingFits, Tool, Topic, text_spec
 
 _ALL_LISTS = re.compile(r"\blists\b|^\W*(?:all|everything|any)?\W*$", re.I)
-# What a model may call the three actions.
-_ACTIONS = {"add": "add", "tick": "tick", "done": "tick", "check": "tick", "remove": "remove", "delete": "remove"}
+# What a model may call the actions.
+_VERBS = ("add", "tick", "remove", "move")
+_ACTIONS = {verb: verb for verb in _VERBS} | {"done": "tick", "check": "tick", "delete": "remove"}
 
 
 def shown(context: Context, view: Lists, files: Sequence[ListFile]) -> Labelled:
@@ -64,7 +66,9 @@ def _show(context: Context, arguments: Mapping[str, Any]) -> Labelled:
 def _edit(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     action, words, where = _ACTIONS.get(arguments["action"].lower()), arguments["items"], arguments.get("list", "")
     if action is None:
-        raise UsageError("`action` must be add, tick or remove.")
+        raise UsageError("`action` must be add, tick, remove or move.")
+    if action == "move":
+        return move(context, words, where, arguments.get("to", ""))
     if action != "add":
         return finish(context, words, where, remove=action == "remove")
     when = arguments.get("due", "").strip()
@@ -77,6 +81,7 @@ def _in_words(arguments: Mapping[str, Any]) -> str:
     items, name = " ".join(str(arguments["items"]).replace("\n", ", ").split()), arguments.get("list")
     where = f"the list “{clip(name, 80)}”" if name else "your lists"
     deeds = {"add": f"add “{items}” to {where}", "tick": f"tick “{items}” off {where}"}
+    deeds["move"] = f"move “{items}” from {where} to the list “{clip(str(arguments.get('to', '')), 80)}”"
     deed = deeds.get(_ACTIONS.get(arguments["action"].lower(), ""), f"remove “{items}” from {where}")
     return deed + (f", due {arguments['due']}" if arguments.get("due") else "")
 
@@ -87,11 +92,12 @@ SHOW_LIST = Tool(
 EDIT_LIST = Tool(
     text_spec(
         "edit_list",
-        "Add, tick off or remove list items or tasks.",
-        action=("add", "tick", "remove"),
+        "Change list items or tasks. Moving all renames a list.",
+        action=_VERBS,
         items="comma-separated, or: all, ticked",
         list="its name?",
         due="day?",
+        to="other list?",
     ),
     _edit,
     effect="changes",

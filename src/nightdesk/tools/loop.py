@@ -16,6 +16,7 @@ from nightdesk.tools.other_languages import with_chosen_time, with_english_time
 from nightdesk.tools.tool import Context, NotApproved, NothingFits, Tool, WaitingCall, spelt
 
 _MOST_CALLS_A_STEP = 5
+_NOT_RUN = f"Not run: only {_MOST_CALLS_A_STEP} calls are run at once. Make this one again."
 
 
 class PrivateResult(Exception):
@@ -107,7 +108,7 @@ def run_loop(context: Context, model: Model, request: Request, tools: Sequence[T
         messages, calls = [*request.messages, reply.message], reply.message.tool_calls
         settled = len(context.doings.receipts) + len(context.doings.waiting)
         for number, call in enumerate(calls):
-            result = _run(context, tools, call) if number < _MOST_CALLS_A_STEP else fixed("Too many calls at once.")
+            result = _run(context, tools, call) if number < _MOST_CALLS_A_STEP else fixed(_NOT_RUN)
             context.view.seen.append(result)
             context.view.results.append(result)
             if in_cloud and context.desk.gate.objection(result):

@@ -50,7 +50,16 @@ def _in_the_owners_words(context: Context, fact: str) -> Labelled:
         return label_fact(fact, context.message, *quoted)
     if context.needs_approval:  # so the owner has approved these very words
         return replace(label_fact(fact, context.derived(fact)), origin=Origin.OUTSIDE)
-    raise NothingFits("Nothing was saved: the owner has not said that. Use the owner's own words.")
+    raise NothingFits(
+        f"Nothing was saved: the owner has not said that. {_use_own_words(fact, *(p.text for p in said))}"
+    )
+
+
+def _use_own_words(text: str, *said: str) -> str:
+    """Names the words at fault, so that the second try need not be a guess."""
+    known = content_words(" ".join(said))
+    unsaid = [word.strip(".,;:!?") for word in text.split() if content_words(word) - known]
+    return "Use the owner's own words." + f" These are not: {clip(', '.join(unsaid), 200)}." * bool(unsaid)
 
 
 def save_fact(context: Context, fact: Labelled, public: bool = False, like: Entry | None = None) -> Entry:
@@ -97,7 +106,8 @@ def _correct(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     if len(gained) > 1 and old.text.rstrip(".").casefold() in text.casefold():
         raise NothingFits("Nothing was changed: `new` keeps the old fact whole. To add to it, use `remember`.")
     if not (gained or turned) or not (told or context.needs_approval):
-        raise NothingFits("Nothing was changed: the owner's message does not correct that. Use the owner's own words.")
+        advice = _use_own_words(arguments["new"], old.text, said.text)
+        raise NothingFits(f"Nothing was changed: the owner's message does not correct that. {advice}")
     before = context.desk.classifier.label_entry(old)
     new = context.desk.classifier.label_fact(text, said if told else context.derived(text))
     new = with_labels(replace(new, origin=Origin.OWNER if told else Origin.OUTSIDE), before)

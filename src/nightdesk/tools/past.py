@@ -5,10 +5,11 @@ from datetime import date, timedelta
 from typing import Any
 
 from nightdesk.agenda.periods import Period, find_period
+from nightdesk.desk import Desk
 from nightdesk.language.words import content_words
 from nightdesk.memory.facts import ARCHIVE
 from nightdesk.privacy.labels import Labelled, Origin, fixed
-from nightdesk.recall.quoting import as_record, joined
+from nightdesk.recall.quoting import as_record, is_outdated, joined
 from nightdesk.recall.search import RELEVANT, Filters, Hit, Recall
 from nightdesk.store.layout import MEMORY
 from nightdesk.tools.tool import Context, NothingFits, Tool, text_spec
@@ -34,6 +35,15 @@ def outdated(recall: Recall, query: str) -> list[Hit]:
 def said_in(recall: Recall, period: Period) -> list[Hit]:
     """What the owner said and wrote in a period."""
     return [hit for hit in recall.between(*_days(period)) if hit.text.origin is Origin.OWNER]
+
+
+def _facts_changed_in(desk: Desk, period: Period, said: Sequence[Hit]) -> list[Hit]:
+    """Those that ended in a period, and those that were saved in it and are not among what was `said`."""
+    (first, last), refs = _days(period), {hit.entry.ref for hit in said}
+    archives = [hit for path in desk.mind.markdown_files(ARCHIVE) for hit in desk.recall.whole_note(path)]
+    ended = [hit for hit in archives if is_outdated(hit) and str(first) <= hit.entry.meta["until"] <= str(last)]
+    new = [hit for hit in desk.recall.whole_note(MEMORY) if hit.entry.date and first <= hit.entry.date <= last]
+    return ended + [hit for hit in new if not refs & set(hit.entry.sources)]
 
 
 def mentions_in(recall: Recall, period: Period | None, query: str) -> list[Hit]:
@@ -65,7 +75,7 @@ def listed(context: Context, hits: Sequence[Hit], most: int) -> Labelled:
     context.view.hits += allowed[:most]
     lines = [as_record(hit) for hit in allowed[:most]]
     if len(allowed) > most:
-        lines.append(fixed(f"These are {most} of {len(allowed)} records."))
+        lines.append(fixed(f"These are {most} of {len(allowed)} records. Ask more narrowly for the rest."))
     if len(allowed) < len(hits):
         context.view.withheld += [hit for hit in hits if hit not in allowed]
         lines.append(fixed(WITHHELD))
@@ -93,8 +103,12 @@ def _look_back(context: Context, arguments: Mapping[str, Any]) -> Labelled:
     if not (when := arguments.get("when")):
         return listed(context, facts_about(recall, about), _MOST_IN_A_PERIOD)
     period = _period(context, when)
-    hits = mentions_in(recall, period, about) if content_words(about) else said_in(recall, period)
-    return listed(context, hits, _MOST_IN_A_PERIOD)
+    if content_words(about):
+        return listed(context, mentions_in(recall, period, about), _MOST_IN_A_PERIOD)
+    said, half = said_in(recall, period), _MOST_IN_A_PERIOD // 2
+    # The facts come first, and at most half, so that in a long period neither kind crowds out the other.
+    facts = _facts_changed_in(context.desk, period, said[:half])
+    return listed(context, [*facts[:half], *said, *facts[half:]], _MOST_IN_A_PERIOD)
 
 
 def _think_back(context: Context, arguments: Mapping[str, Any]) -> Labelled:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 from nightdesk.agenda import reminders
-from nightdesk.agenda.jobfiles import set_paused
-from nightdesk.agenda.jobs import Job, marked_text
+from nightdesk.agenda.jobfiles import set_paused, set_schedule
+from nightdesk.agenda.jobs import Job, marked_text, read_job
+from nightdesk.agenda.period_days import DAY_FACTS
+from nightdesk.agenda.periods import Period, find_period, midnight
 from nightdesk.agenda.presence import NO_SCHEDULER, scheduler_is_running
 from nightdesk.agenda.runs import Runs
-from nightdesk.agenda.schedules import spell
+from nightdesk.agenda.schedules import Cron, spell
 from nightdesk.agenda.when.moving import read_move
 from nightdesk.agenda.when.questions import Answers, Unclear
 from nightdesk.agenda.when.replies import as_a_time, read_time
@@ -102,7 +105,7 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
             # A separate `which` such as "tomorrow at 4" describes the reminder, and is no new time.
             if inside and (when == words or re.search(r"\b(?:to|it|that) $", inside.rest.rstrip() + " ")):
                 which = inside.rest
-    elif _ALL.search(which) and not naming_words(which) and not re.search(r"\d|day|morrow|night|week", which):
+    elif _ALL.search(which) and not naming_words(which) and not re.search(r"\d|day|morrow|night|week", which + when):
         return _edit_all(context, action)
     if (
         not topic
@@ -119,7 +122,8 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
         context.view.seen += [_quoted(context, job) for job in jobs] if context.group else [kept_private(fixed(""))]
         raise
     if action != "move":
-        return _edit_one(context, action, job)
+        days = None if action == "resume" else _days_to_skip(context, action, job, which, when)
+        return _skip(context, job, days) if days else _edit_one(context, action, job)
     context.conversation.topic = Topic("reminder", job.name)  # so that the answer to a question finds it
     with _taking_a_time_next(context, "move it"):
         if not (to := read_move(when)):
@@ -130,6 +134,52 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
     reminders.move(mind, context.change, job, planned)
     still = " It is still paused." * job.paused
     return _did(context, job, f"Moved. I will {_verb(job)}: {planned}.{still}", _quoted(context, job))
+
+
+def _days_to_skip(context: Context, action: str, job: Job, which: str, when: str) -> Period | None:
+    """The days that a pause or a cancelling is limited to. None if it is for good."""
+    now, words = context.change.clock.now(), when or which
+    if not (period := find_period(words, now, "ahead")):
+        if when and action == "pause" and times_in(when):
+            raise UsageError("Nothing was changed. Give the day on which it should come again: “until Friday”.")
+        return None
+    is_until = bool(re.search(r"(?i)\b(?:until|till)\b", words))
+    if job.schedule.once:
+        if is_until and action == "pause":
+            raise UsageError("That reminder comes only once, so I cannot pause it until a set time. Move it instead.")
+        return None
+    days, own = period.facts.keys() & DAY_FACTS, find_period(job.text, now, "ahead")
+    # "My Thursday reminder" and "the one to plan tomorrow" only say which is meant.
+    describes = (days == {"weekdays"} and "which" not in period.facts) or (own and own.facts == period.facts)
+    if not is_until and (not days or (describes and not when)):
+        return None
+    if (due := reminders.next_time(context.desk.mind, job)) and due < period.start:
+        raise UsageError(
+            f"Nothing was changed: I can skip only the next times, and it comes before that, on {spell(due)}."
+        )
+    if not is_until and re.search(r"(?i)\b(?:from|after|starting) (?!.*\b(?:to|through)\b)", words):
+        return None
+    if is_until and period.is_whole_days:  # it comes again on the day that is named
+        period = replace(period, end=midnight(period.last_day, now))
+    if due and due >= period.end:
+        raise UsageError(f"Nothing was changed: it does not come until {spell(due)} anyway.")
+    return period
+
+
+def _skip(context: Context, job: Job, days: Period) -> Labelled:
+    """The job starts again after these days."""
+    mind, text = context.desk.mind, _quoted(context, job)
+    with Runs(mind).edit(job) as progress:
+        seen = datetime.fromtimestamp(progress.first_seen, days.end.tzinfo)
+    if not (coming := job.schedule.upcoming(days.end - timedelta(seconds=1), seen, 1)):
+        raise UsageError("Nothing was changed: it would never come again after that. Cancel it instead.")
+    # An interval counts from its start, so that has to be one of its times.
+    start = days.end.astimezone(job.schedule.zone) if isinstance(job.schedule.rule, Cron) else coming[0]
+    context.change.edit(job.path, lambda old: set_schedule(old, replace(job.schedule, start=start)))
+    set_paused(context.change, job, False)
+    Runs(mind).begin(read_job(job.path, context.change.read(job.path), mind.clock.zone), mind.clock.now())
+    context.change.note(f"Skip {job.name}")
+    return _did(context, job, f"Skipping “{job.text}” for now. It comes again on {spell(coming[0])}.", text)
 
 
 def _edit_all(context: Context, action: str) -> Labelled:
@@ -146,15 +196,19 @@ def _edit_one(context: Context, action: str, job: Job) -> Labelled:
     if action == "cancel":
         reminders.cancel(mind, context.change, job.name)
         return _did(context, job, f"Cancelled: “{job.text}”", text)
+    start = job.schedule.start
+    if action == "resume" and isinstance(job.schedule.rule, Cron) and start and start > mind.clock.now():
+        job = replace(job, paused=True, schedule=replace(job.schedule, start=None))
+        schedule = job.schedule
+        context.change.edit(job.path, lambda old: set_schedule(old, schedule))
     if job.paused == (action == "pause"):
         return _did(context, job, f"“{job.text}” is {'already' if job.paused else 'not'} paused.", text)
     set_paused(context.change, job, action == "pause")
     if action == "pause":
         return _did(context, job, f"Paused until you resume it: “{job.text}”", text)
     if not job.schedule.once:
-        resumed = replace(job, paused=False, terms=job.terms.removesuffix(" paused"))
-        Runs(mind).begin(resumed, mind.clock.now())
-        job = resumed
+        job = read_job(job.path, context.change.read(job.path), mind.clock.zone)
+        Runs(mind).begin(job, mind.clock.now())
     return _did(context, job, f"Resumed: “{job.text}”, {_when(context, job)}.", text)
 
 
@@ -195,6 +249,8 @@ def _quoted(context: Context, job: Job) -> Labelled:
     Where that would keep the answer from the owner, it is judged instead.
     """
     desk = context.desk
+    if not (desk.mind.root / job.path).exists():  # this turn has set it
+        return context.derived(job.text)
     if (context.view.discreet or context.group) and desk.mind.document(job.path).entries:
         return judged_text(desk, job)
     return kept_private(marked_text(desk.mind, job))

@@ -139,8 +139,8 @@ def _edit(context: Context, text: str, may_correct: bool) -> Labelled | None:
         if not move and (not named or re.search(r"(?i)\b(?:change|make|to)\b", text)):
             return None  # it may be the reminder's words that are to change
         words = move.rest if move else text
-    elif action != "cancel" and times_in(text.partition(" until ")[2]):
-        raise UsageError("I cannot pause until a set time. Say “pause” now and “resume” then, or move it.")
+    elif action == "resume" and times_in(text.partition(" until ")[2]):
+        raise UsageError("I cannot resume it until a set time. Say “resume” now and “pause” then.")
     if not named:
         is_ours = in_hand or re.search(r"(?i)\b(?:timer|alarm)\b", text)
         # "Remove the milk" is more likely said of a list, and "cancel my 4pm" of the calendar.

@@ -51,7 +51,8 @@ def _edit(context: Context, arguments: Mapping[str, Any]) -> Labelled:
 
 
 def _edit_in_words(call: Mapping[str, Any]) -> str:
-    return f"{call['action']} the reminder “{call['which']}”" + (f" to {call['when']}" if call.get("when") else "")
+    when = f"{' to' if call['action'] == 'move' else ','} {call['when']}" if call.get("when") else ""
+    return f"{call['action']} the reminder “{call['which']}”" + when
 
 
 REMIND = Tool(
@@ -73,7 +74,7 @@ EDIT = Tool(
         "Change a reminder or routine.",
         action=("move", "pause", "resume", "cancel"),
         which="its words",
-        when="new time?",
+        when="new time, or days to skip?",
     ),
     _edit,
     effect="changes",

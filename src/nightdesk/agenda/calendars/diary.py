@@ -21,7 +21,7 @@ class Diary:
     """Stale feeds and the server are read first. With a `change`, files in the mind are seen as it has staged them."""
 
     def __init__(self, mind: Mind, gate: "Gate", change: Change | None = None, ask_server: bool = True) -> None:
-        self.mind, self.now = mind, mind.clock.now()
+        self.mind, self.now, self._change = mind, mind.clock.now(), change
         self._unread = refresh_feeds(mind, gate, ask_server)
         self.calendars: list[Calendar] = []
         sources = all_sources(mind)
@@ -59,7 +59,7 @@ class Diary:
         return in_order(list(found.values()))
 
     def reminders(self, start: datetime, end: datetime) -> list[Event]:
-        return list(from_jobs(self.mind, start, end))
+        return list(from_jobs(self.mind, start, end, change=self._change))
 
 
 def in_order(events: list[Event]) -> list[Event]:

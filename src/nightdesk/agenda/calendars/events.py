@@ -7,11 +7,12 @@ from itertools import takewhile
 from typing import Any
 
 from nightdesk.agenda.calendars.sources import Source
-from nightdesk.agenda.jobs import load_jobs, marked_text
+from nightdesk.agenda.jobs import Job, load_jobs, marked_text, read_job
 from nightdesk.agenda.runs import Runs
 from nightdesk.agenda.when.days import spell_day
 from nightdesk.privacy.labels import Labelled
 from nightdesk.store.mind import Mind
+from nightdesk.store.writing import Change
 
 _MOST_OF_ONE_JOB = 100
 
@@ -74,11 +75,20 @@ class Event:
         }
 
 
-def from_jobs(mind: Mind, start: datetime, end: datetime, most: int = _MOST_OF_ONE_JOB) -> Iterator[Event]:
+def as_staged(mind: Mind, jobs: list[Job], change: Change | None) -> list[Job]:
+    """As the turn has left them so far, or a model that checks its work would think that it had failed."""
+    if not change or change.is_empty:
+        return jobs
+    return [read_job(job.path, text, mind.clock.zone) for job in jobs if (text := change.read(job.path))]
+
+
+def from_jobs(
+    mind: Mind, start: datetime, end: datetime, most: int = _MOST_OF_ONE_JOB, change: Change | None = None
+) -> Iterator[Event]:
     """The reminders that are still to come, and the jobs that stand for events."""
     jobs, broken = load_jobs(mind)
     progress, zone = Runs(mind).see(jobs, broken), mind.clock.zone
-    for job in jobs:
+    for job in as_staged(mind, jobs, change):
         if job.paused or job.conversation or not (job.do == "remind" or job.event):
             continue
         seen = progress[job.path]

@@ -3,6 +3,7 @@
 These are functions from text to text, so they serve wherever the text is kept.
 """
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 
@@ -60,6 +61,33 @@ def cancelled(text: str, event: Event, whole_series: bool, now: datetime) -> str
         elif block is master:
             left_out = _like_start("EXDATE", calendar, block, event)
             rows[block.first : block.end] = _revised(rows, block, (), [left_out], now)
+    return "\n".join(rows)
+
+
+def ended(text: str, event: Event, now: datetime) -> str:
+    """The series without this occurrence and all that follow it."""
+    text = _with_own_uid(text, event)
+    calendar, master, _ = _find(text, event)
+    if not master or master.line("RDATE") or [line.name for line in master.lines].count("RRULE") != 1:
+        raise NightdeskError("that series follows no single rule, so it can only be cancelled whole or by the day.")
+    assert event.occurrence
+    first, start = calendar.local(event.occurrence), calendar.times(master, "DTSTART")
+    if first <= calendar.local(start):
+        return cancelled(text, event, True, now)
+    # UNTIL takes the form of DTSTART: a day, a time with no zone, or UTC.
+    last = event.occurrence - (timedelta(seconds=1) if isinstance(event.occurrence, datetime) else timedelta(1))
+    if not isinstance(start, datetime):
+        until = f"{last:%Y%m%d}"
+    else:
+        until = _utc(calendar.local(last)) if start.tzinfo else f"{last:%Y%m%dT%H%M%S}"
+    parts = [part for part in master.value("RRULE").split(";") if not re.match(r"(?i)\s*(?:UNTIL=|COUNT=|$)", part)]
+    rows = text.split("\n")
+    for block in reversed(calendar.series[event.uid]):
+        if block is master:
+            rule = f"RRULE:{';'.join(parts)};UNTIL={until}"
+            rows[block.first : block.end] = _revised(rows, block, ("RRULE",), [rule], now)
+        elif block.line("RECURRENCE-ID") and calendar.local(calendar.times(block, "RECURRENCE-ID")) >= first:
+            del rows[block.first : block.end]
     return "\n".join(rows)
 
 

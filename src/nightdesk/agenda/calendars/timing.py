@@ -24,6 +24,9 @@ _SHIFT = re.compile(
 )
 _TOWARDS = re.compile(r"\b(?:to|until|till|for) |(?:->|→) ?")
 _INSTEAD_OF = re.compile(r" (?:instead of|rather than|not) ")
+_OPEN_START = re.compile(r"\b(from|after|starting|beginning) ")
+_ONWARDS = re.compile(r"(?:on|onwards?|for good)\W*")
+_ONE_END = re.compile(r"(?:until|till|before|after|since) ")
 
 
 @dataclass(frozen=True)
@@ -154,6 +157,28 @@ def split_move(text: str, now: datetime) -> tuple[str, str]:
     return (text if new != text else period.rest), new
 
 
+def is_a_rule(text: str, now: datetime) -> bool:
+    """As "every Thursday" is."""
+    return bool(_take_repeat(text, now)[1])
+
+
+def split_onwards(text: str, now: datetime, means_all: bool) -> tuple[str, datetime] | None:
+    """Of "choir from 1 April on": the words before, and the first moment meant. None if there is no such open end.
+
+    A bare "from Tuesday" has one only with `means_all`, as it may be that day's event.
+    """
+    words = lower_case(text)
+    for found in _OPEN_START.finditer(words):
+        period = find_period(words[found.start() if found[1] == "after" else found.end() :], now, "ahead")
+        if not period or period.facts.keys() & HOUR_FACTS:
+            continue
+        is_one_day = period.last_day == period.start.date()
+        is_open = found[1] != "from" or (means_all and is_one_day)
+        if _ONWARDS.fullmatch(period.rest) or (is_open and not period.rest.strip(" .!?")):
+            return text[: found.start()], period.start
+    return None
+
+
 def as_a_time(text: str) -> str:
     """A bare "3" is an hour where a time is expected."""
     return (
@@ -173,6 +198,8 @@ def moved_to(event: Event, text: str, now: datetime, answers: Answers) -> Event 
         return replace(event, start=start, end=start + span)
     if not (period := find_period(as_a_time(text), now, "ahead")):
         return None
+    if "side" in period.facts or _ONE_END.match(lower_case(text)):
+        raise UsageError("Nothing was moved. Give its new start, or its start and its end: “Friday 2 to 4pm”.")
     facts, day = period.facts, _new_day(event, period, now, answers)
     offset, one_day = day - period.start.date(), period.last_day == period.start.date()
     if period.is_whole_days and ("all_day" in facts or (event.all_day and not one_day and "week" not in facts)):
