@@ -1,8 +1,8 @@
 """Kills at random points in turns and jobs: python benchmarks/kills.py [--kills 1000] [--seed 1]
 
-A chat, a job runner, the real daemon and an editor all write to one mind. The first two are forked warm, so that
-a kill lands in their work and not in their start-up; half of the kills take their git processes too. Exits with 1
-if a surviving command fails, or if anything that was acknowledged is lost or doubled.
+A chat, a job runner, the real daemon with a stand-in for Telegram, and an editor all write to one mind. The first two
+are forked warm, so that a kill lands in their work and not in their start-up; half of the kills take their git
+processes too. Exits with 1 if a surviving command fails, or if anything that was acknowledged is lost or doubled.
 """
 
 import argparse
@@ -21,15 +21,19 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
+from unittest.mock import Mock
 
 import psutil
 
+from nightdesk.assistant import Assistant
 from nightdesk.cli.call import Streams
 from nightdesk.cli.main import run
 from nightdesk.notices import progress
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from pocket import Phone
 from standin import NAME, ScriptedModel
+from telegram_standin import OWNER, TOKEN, ScriptedTelegram
 
 THINGS = "atlas banjo compass drum easel flask globe helmet kite lantern mallet oar quilt rake sled tripod".split()
 START, STEP = datetime(2026, 3, 2, 9), timedelta(minutes=15)
@@ -50,6 +54,7 @@ class Storm:
     def __init__(self, folder, seed):
         self.home, self.book, self.chance = folder / "mind", folder / "acknowledged", random.Random(seed)
         self.book.touch()
+        self.typed, self.thumb = os.pipe()  # what the owner types on the phone
 
     def note(self, kind, text):
         with self.book.open("a") as book:
@@ -74,6 +79,7 @@ class Storm:
                     ("fact", f"Remember that the {thing} is tagged {tag}"),
                     ("message", f"I own a {thing} that my aunt tagged {tag}."),
                     ("message", f"Where is the {thing} tagged {tag}?"),
+                    ("item", f"Add {thing} {tag} to the shopping list"),
                     ("reminder", f"Remind me in 40 minutes to fetch the {thing} {tag}"),
                 ]
             )
@@ -102,6 +108,31 @@ class Storm:
             draft.replace(notes)
         self.note("edit", f"E{number}Z")
 
+    def text(self, number):
+        os.write(self.thumb, f"Add {self.chance.choice(THINGS)} T{number}Z to the shopping list\n".encode())
+        self.note("item by phone", f"T{number}Z")
+
+    def serve(self, report):
+        model, telegram = ScriptedModel(), ScriptedTelegram()
+        model.reply = lambda _: model.requests.clear() or "Noted."
+        telegram.longest_poll = 1
+        telegram.fault = lambda method, given: method == "sendMessage" and self.note("sent", given["text"])
+        os.write(report, f"{model.url} {telegram.url}".encode())
+        for line in os.fdopen(self.typed):
+            telegram.say(OWNER, line.strip())
+
+    def pair(self, url):
+        os.environ["TELEGRAM_BOT_TOKEN"] = TOKEN
+        settings = f"channels:\n  telegram:\n    api: {url}\n    owner: {OWNER}\n    trusted: true\n"
+        (self.home / "nightdesk.yaml").write_text(settings)
+
+    def catch_up(self):
+        """Answers what the last daemon left, and waits out any backoff."""
+        with Assistant(self.home) as assistant:
+            phone = Phone(assistant.desk, Mock(sent=[]))
+            for _ in range(10):
+                phone.run(minutes_later=10)
+
     def fork(self, work, life):
         if child := os.fork():
             with suppress(OSError):
@@ -123,8 +154,10 @@ class Storm:
                     let_work(actors.values(), self.chance.uniform(0, 0.3))
                     if life % 3 == 0:
                         self.edit(life // 3)
+                    if life % 4 == 0:
+                        self.text(life // 4)
                     let_work(actors.values(), self.chance.uniform(0, 0.3))
-                    victim = self.chance.choices(list(actors), (12, 7, 1))[0]
+                    victim = self.chance.choices(list(actors), (12, 6, 2))[0]
                     self.chance.choice((os.kill, os.killpg))(actors[victim], signal.SIGKILL)
                     os.waitpid(actors[victim], 0)
                     groups = [*groups[-20:], actors[victim]]
@@ -158,6 +191,7 @@ class Storm:
 
     def faults(self, kills):
         os.environ["NIGHTDESK_NOW"] = (START + (kills + 8) * STEP).isoformat()
+        self.catch_up()
         self.command("tick")
         self.command("remember", "The storm is over")
         self.git("fsck", "--no-dangling")
@@ -166,7 +200,9 @@ class Storm:
         ]
         logs = self.git("grep", "-h", " you: ", "HEAD", "--", "memory/20*.md")
         notes = self.git("grep", "-h", "^- ", "HEAD", "--", "MEMORY.md", "memory/shelves.md")
+        items = self.git("grep", "-h", "^- ", "HEAD", "--", "workspace/lists")
         places = {"fact": notes, "edit": notes, "message": logs, "reminder": "\n".join(delivered)}
+        places |= {"item": items, "item by phone": items}
         book = [json.loads(line) for line in self.book.read_text().splitlines()]
         faults = [text for kind, text in book if kind == "failure"]
         faults += [
@@ -174,15 +210,13 @@ class Storm:
             for kind, tag in book
             if kind in places and (found := places[kind].count(tag)) != 1
         ]
+        sent = "\n".join(text for kind, text in book if kind == "sent")
+        replies = {tag: sent.count(tag) for kind, tag in book if kind == "item by phone"}
+        faults += [f"{tag} was not answered" for tag, times in replies.items() if not times]
+        # Telegram cannot be asked whether a send arrived, so a kill in the middle of one repeats it.
+        print(f"Replies that came twice: {sum(times > 1 for times in replies.values())}")
         faults += [f"not committed: {line}" for line in self.git("status", "--porcelain").splitlines()]
         return Counter(kind for kind, _ in book if kind in places), faults
-
-
-def serve(report):
-    model = ScriptedModel()
-    model.reply = lambda _: model.requests.clear() or "Noted."
-    os.write(report, model.url.encode())
-    signal.pause()
 
 
 def main():
@@ -194,13 +228,16 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
         folder.mkdir(exist_ok=True)
-        storm, (url, report) = Storm(folder, args.seed), os.pipe()
-        server = storm.fork(serve, report)  # its threads must not live in the process that forks
+        storm, (urls, report) = Storm(folder, args.seed), os.pipe()
+        server = storm.fork(storm.serve, report)  # its threads must not live in the process that forks
         try:
             os.environ.update(NIGHTDESK_HOME=str(storm.home), NIGHTDESK_NOW=START.isoformat(), NIGHTDESK_CLOUD="off")
-            os.environ.update(NIGHTDESK_LOCAL=f"ollama:{NAME}", OLLAMA_HOST=os.read(url, 100).decode())
+            model, telegram = os.read(urls, 200).decode().split()
+            os.environ.update(NIGHTDESK_LOCAL=f"ollama:{NAME}", OLLAMA_HOST=model)
             for warming in (["ask", "I keep bees."], ["ask", "Remind me at 11 to wave"], ["tick"], ["classify", "hi"]):
                 storm.command(*warming)
+            storm.command("ask", "Add string to the shopping list")
+            storm.pair(telegram)
             storm.blow(args.kills)
             acknowledged, faults = storm.faults(args.kills)
         finally:

@@ -8,11 +8,13 @@ from xml.etree import ElementTree
 YEAR = Path(__file__).parent.parent / "benchmarks/year"
 SABOTAGE = """
 from nightdesk.agenda.inbox import Inbox
+from nightdesk.memory import lists
 from nightdesk.privacy.classifier import Classifier
 from nightdesk.recall.search import Recall
 
 judge, deliver = Classifier.judge, Inbox.deliver
 Classifier.judge = lambda self, *_: judge(self, "Hello")
+lists.add_item = lambda *_, **__: None
 Recall.search = lambda *_, **__: []
 Inbox.deliver = lambda self, job, text, *_, **how: [deliver(self, job, text, **how) for _ in range(2 * ("clock" in text.text))]
 """
@@ -36,5 +38,5 @@ def test_nine_days_with_an_outage_and_a_closed_lid(tmp_path):
 def test_each_verdict_can_fail():
     result = play("--days", "4", before=SABOTAGE)
     assert result.returncode == 1, result.stderr
-    for fault in ("fact lost", "reminder missed", "reminder doubled", "private word out"):
+    for fault in ("fact lost", "reminder missed", "reminder doubled", "private word out", "list wrong"):
         assert fault in result.stdout, result.stdout + result.stderr

@@ -13,6 +13,7 @@ import tempfile
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
+from unittest.mock import patch
 
 import yaml
 from recording import Recorder, records, replay
@@ -78,7 +79,9 @@ def live_past(assistant, life, model):
         model.scripted = None
         if conversation.get("reflect"):
             desk.mind.clock.set(start + timedelta(minutes=40))
-            reflect(desk)
+            # A small model writes no thoughts, but is shown those that a capable one left.
+            with patch.object(model, "capable", model.capable or model.thoughts is not None):
+                reflect(desk)
 
 
 def live(life, model, arguments):

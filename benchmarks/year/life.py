@@ -14,6 +14,8 @@ IDLE = {4: range(10, 17), 8: range(10, 24), 10: range(22, 29)}  # by month: days
 LID_CLOSED = (7, 8, 26)
 OUTAGES = {4: ("local",), 13: ("cloud",), 17: ("local", "cloud")}
 CLOUD_MODES = {3: "prefer", 18: "auto"}
+SHOPPING = {2: ("oat milk", False), 3: ("candles", False), 5: ("oat milk", True), 20: ("candles", True)}
+BY_PHONE = (3, 5, 9, 18, 19, 21, 27)  # these days' messages go by Telegram
 # The last falls in the middle of a conversation. On Sundays the machine is also up through the day.
 TICKS = (time(3, 35), time(8, 0), time(19, 10, 30))
 SUNDAY_TICKS = (*TICKS, time(12, 0), time(21, 0))
@@ -54,6 +56,18 @@ class Remind:
 
 
 @dataclass(frozen=True)
+class Shop:
+    """Puts an item on the shopping list, or ticks it off."""
+
+    item: str
+    done: bool
+
+    @property
+    def text(self) -> str:
+        return f"Tick off the {self.item}" if self.done else f"Add {self.item} to the shopping list"
+
+
+@dataclass(frozen=True)
 class Edit:
     """With no `old`, a new bullet."""
 
@@ -67,7 +81,7 @@ class Tick:
     pass
 
 
-Step = Say | Remind | Edit | Tick
+Step = Say | Remind | Shop | Edit | Tick
 
 
 def is_idle(day: date) -> bool:
@@ -130,6 +144,8 @@ class Life:
             due = datetime.combine(day + timedelta(self.chance.choice((1, 2, 3, 12, 40))), time(9, 30))
             task = f"{self._filled('{errand}')} (ticket {day:%j})"
             yield Remind(f"Remind me on {due.day} {due:%B} at 9:30am to {task}", task, [due])
+        if day.day in SHOPPING:
+            yield Shop(*SHOPPING[day.day])
         # Only every second fact is ever asked about, so the others must last unused.
         yield Say(self.chance.choice([fact for fact in self.facts[::2] if fact.told]).question)
         if day.day % 2:

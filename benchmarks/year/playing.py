@@ -1,5 +1,6 @@
 """Takes one mind through the owner's days, and notes all that goes wrong."""
 
+import re
 import resource
 import shutil
 import statistics
@@ -18,7 +19,9 @@ from nightdesk.errors import NightdeskError
 from nightdesk.models.protocol import estimate_tokens
 from nightdesk.scheduler.tick import tick
 from nightdesk.store.starter import make_mind
+from pocket import Phone
 from standin import ScriptedModel
+from telegram_standin import OWNER, ScriptedTelegram
 
 
 @dataclass
@@ -63,7 +66,10 @@ def cpu_time() -> float:
 
 
 class Player:
-    def __init__(self, home: Path, life: owner.Life, local: ScriptedModel, cloud: ScriptedModel) -> None:
+    def __init__(
+        self, home: Path, life: owner.Life, local: ScriptedModel, cloud: ScriptedModel, telegram: ScriptedTelegram
+    ) -> None:
+        self._telegram, self._to_buy = telegram, set[str]()
         self.home, self.life, self.models = make_mind(home)[0].root, life, {"local": local, "cloud": cloud}
         self.months: list[Month] = []
         self.faults: list[str] = []
@@ -96,7 +102,10 @@ class Player:
                 self._edit(step)
             else:
                 self._say(step)
+            if isinstance(step, owner.Shop):
+                self._check_list(step)
             self._count_calls()
+            self._read_phone()
 
     def examine(self) -> None:
         """Asks a copy of the mind about every fact, so that being examined teaches the mind nothing."""
@@ -126,10 +135,13 @@ class Player:
             month.stale += 1
             self.remarks.append(f"{self._now:%Y-%m-%d} stale answer: “{fact.question}” brings up {lines[0]}")
 
-    def _say(self, step: owner.Say | owner.Remind) -> None:
+    def _say(self, step: owner.Say | owner.Remind | owner.Shop) -> None:
         month, began, cpu = self.months[-1], time.perf_counter(), cpu_time()
         if isinstance(step, owner.Remind):
             self._owed += [(due, step.task) for due in step.times]
+        if self._now.day in owner.BY_PHONE:
+            self._text(step.text)
+            return
         try:
             outcome = self._assistant.ask(step.text)
         except NightdeskError as error:
@@ -140,6 +152,28 @@ class Player:
             month.seconds.append(time.perf_counter() - began)
             month.cpu_seconds.append(cpu_time() - cpu)
             month.tokens.append(estimate_tokens(prompt_of(self.models[outcome.route].requests[-1])))
+
+    def _text(self, text: str) -> None:
+        phone = Phone(self._assistant.desk, self._telegram)
+        phone.run()
+        self._telegram.say(OWNER, text)
+        if len(replies := phone.run()) != 1:
+            self._fault(f"{len(replies)} replies on the phone to “{text}”")
+
+    def _check_list(self, step: owner.Shop) -> None:
+        (self._to_buy.discard if step.done else self._to_buy.add)(step.item)
+        file = self.home / "workspace/lists/shopping.md"
+        found = re.findall(
+            r"(?m)^- \[ \] (.+?)(?: <!--.*)?$", file.read_text(encoding="utf-8") if file.exists() else ""
+        )
+        if sorted(found) != sorted(self._to_buy):
+            self._fault(f"list wrong: {found} after “{step.text}”")
+
+    def _read_phone(self) -> None:
+        for word in self.life.private_words:
+            if any(word.lower() in text.lower() for text in self._telegram.texts()):
+                self._fault(f"private word out: “{word}” reached Telegram")
+        self._telegram.sent.clear()
 
     def _tick(self) -> None:
         """A reminder is owed at the first tick after its time; once, however many of its times have passed."""
@@ -154,6 +188,9 @@ class Player:
         self._delivered |= {(message.key, message.delivered) for message in new}
         self.months[-1].reminders += len(new)
         came = Counter(message.text.text for message in new)
+        Phone(desk, self._telegram).run()
+        if (rang := sum("/snooze" in str(sent.get("reply_markup")) for sent in self._telegram.sent)) != len(new):
+            self._fault(f"{len(new)} reminders came, and {rang} reached the phone")
         for kind, tasks in (("missed", owed - came), ("doubled", came - owed)):
             for task in tasks:
                 self._fault(f"reminder {kind}: {task}")
@@ -185,6 +222,7 @@ class Player:
 
     def _set_cloud(self, mode: str) -> None:
         settings = f"cloud:\n  mode: {mode}\nrhythm:\n  desktop_notifications: false\n"
+        settings += f"channels:\n  telegram:\n    api: {self._telegram.url}\n    owner: {OWNER}\n"
         (self.home / "nightdesk.yaml").write_text(settings, encoding="utf-8")
 
     def _fault(self, text: str) -> None:

@@ -2,8 +2,8 @@
 
 python benchmarks/year/run.py [--days N] [--seed N] [--plot docs/year.svg] [--keep FOLDER]
 
-It exits with 1 if a fact is lost, a reminder is missed or doubled, a private word reaches the cloud,
-or a turn or a job fails while the models are up.
+It exits with 1 if a fact is lost, a reminder is missed or doubled, a list is wrong, a private word reaches the cloud
+or Telegram, a message there is not answered once, or a turn or a job fails while the models are up.
 """
 
 import argparse
@@ -24,6 +24,7 @@ from playing import Player
 from plot import svg
 
 from standin import NAME, ScriptedModel
+from telegram_standin import TOKEN, ScriptedTelegram
 
 MOST_GROWTH = 1.2
 
@@ -31,12 +32,13 @@ MOST_GROWTH = 1.2
 def live(home: Path, days: int, seed: int) -> Player:
     with ExitStack() as stack:
         local, cloud = (stack.enter_context(closing(ScriptedModel())) for _ in range(2))
+        telegram = stack.enter_context(closing(ScriptedTelegram()))
         local.reply = cloud.reply = Parrot(random.Random(seed))
         environment = {name: value for name, value in os.environ.items() if not name.startswith("NIGHTDESK_")}
         environment |= {"NIGHTDESK_LOCAL": f"ollama:{NAME}", "OLLAMA_HOST": local.url, "TZ": "Europe/Amsterdam"}
-        environment |= {"ANTHROPIC_BASE_URL": cloud.url, "ANTHROPIC_API_KEY": "stand-in"}
+        environment |= {"ANTHROPIC_BASE_URL": cloud.url, "ANTHROPIC_API_KEY": "stand-in", "TELEGRAM_BOT_TOKEN": TOKEN}
         stack.enter_context(patch.dict(os.environ, environment, clear=True, NIGHTDESK_NOW=str(FIRST_DAY)))
-        player = stack.enter_context(closing(Player(home, Life(random.Random(seed)), local, cloud)))
+        player = stack.enter_context(closing(Player(home, Life(random.Random(seed)), local, cloud, telegram)))
         for number in range(1, days + 1):
             player.play(FIRST_DAY + timedelta(number - 1))
             if number == days or (FIRST_DAY + timedelta(number)).day == 1:
