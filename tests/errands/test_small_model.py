@@ -100,7 +100,8 @@ def test_a_remark_about_cancelling_cancels_nothing(say, run, home, remark):
 
 def test_each_errand_of_a_message_is_done(run, small, home):
     said = "add salt and pepper to the shopping list and remind me at 6pm to ring Joe, then show my to-do list"
-    reply = run("ask", said).out
+    told = run("ask", said)
+    reply = told.out + told.err
     assert "salt, pepper" in reply and "“ring Joe”" in reply and "to-do list" in reply
     assert not small.requests and "ring Joe" not in (home / "workspace/lists/shopping.md").read_text()
 

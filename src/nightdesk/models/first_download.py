@@ -80,9 +80,14 @@ def start(mind: Mind) -> None:
         subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
 
 
+def is_awaited(mind: Mind) -> bool:
+    """Whether the model's download was put off or is under way."""
+    return mind.settings.models.engine in ("auto", "embedded") and bool(answer()) and _lacks_the_default(mind)
+
+
 def refuse_to_wait(mind: Mind) -> None:
-    """Raises if loading the embedded model would mean a download that was put off or is under way."""
-    if not (answer() and _lacks_the_default(mind)):
+    """Raises if loading the embedded model would mean waiting for it."""
+    if not is_awaited(mind):
         return
     said = _log().read_text(encoding="utf-8", errors="replace").strip() if _log().exists() else ""
     last = " ".join(said.rpartition("\n")[2].split())

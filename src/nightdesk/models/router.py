@@ -7,6 +7,7 @@ from typing import Literal
 from nightdesk.embedding.encoder import Encoder
 from nightdesk.errors import NightdeskError, PrivacyRefusal
 from nightdesk.models.demands import Demand, demand_of
+from nightdesk.models.first_download import is_awaited
 from nightdesk.models.protocol import Model
 from nightdesk.models.registry import Models
 from nightdesk.privacy.labels import Labelled
@@ -111,7 +112,7 @@ def _as_told(models: Models, demand: Demand) -> Route:
 def _keep_here(models: Models, reason: str) -> Route:
     if local := models.local():
         return Route("local", local, reason, private=True)
-    if models.mind.settings.cloud.mode == "off":
+    if models.mind.settings.cloud.mode == "off" and (not models.local_problem or is_awaited(models.mind)):
         return Route("none", None, _missing(models), private=True)
     problem = models.local_problem or "There is no local model; name one in models.local."
     raise PrivacyRefusal(f"This must stay on this machine, because {reason}. {problem}")
