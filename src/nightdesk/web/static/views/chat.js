@@ -46,10 +46,15 @@ export function shown() {
 }
 
 export async function startNew() {
-  await save();
-  const { conversation: id } = await post("chat/open");
-  await load(id);
-  location.hash = to("chat", { id });
+  input.readOnly = true; // what is typed meanwhile would go to the old conversation
+  try {
+    await save();
+    const { conversation: id } = await post("chat/open");
+    await load(id);
+    location.hash = to("chat", { id });
+  } finally {
+    input.readOnly = false;
+  }
 }
 
 /** Redraws only if the logs have changed, so that a greeting or an unfolded list stays. */
