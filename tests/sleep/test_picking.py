@@ -33,6 +33,10 @@ def kept(message):
         ("I joined a pool in Hove so I can swim a mile", ["I joined a pool in Hove so I can swim a mile."]),
         ("Dad would love this cafe, lemon tart is his favourite pudding", ["Lemon tart is Dad's favourite pudding."]),
         ("lemon tart is his favourite pudding", []),
+        (
+            "went past the bakery, mum would've loved it, eclairs are her favourite cake",
+            ["Eclairs are Mum's favourite cake."],
+        ),
         ("in happier news I got a job at Aviva", ["I got a job at Aviva."]),
         ("call me tomorrow", []),
         ("Could you polish my bio? I am a vet in Derby. I have two sons.", []),

@@ -148,6 +148,12 @@ def test_a_small_model_words_the_picked_lines_after_one_fixed_prefix(garden, fac
     assert first[:-1] == second[:-1]
 
 
+def test_a_small_model_makes_no_trait_of_a_passing_state(garden, facts, local):
+    local.listing, local.reply = SMALL, {"facts": ["My brother lives in Ghent.", "I'm sunburnt."]}
+    garden("2026-03-02", "my brother lives in Ghent, god im sunburnt")
+    assert facts("Ghent") and not any(fact.text == "I'm sunburnt." for fact in facts())
+
+
 def test_claude_reads_no_private_line_fact_or_reply(garden, facts, home, say, cloud):
     (home / "MEMORY.md").write_text("# Memory\n\n- I owe Quentin money #private\n")
     say("2026-03-02", "Is Zebulon well? #private", speaker="nightdesk")

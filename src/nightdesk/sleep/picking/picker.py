@@ -105,6 +105,8 @@ def _runs(sentences: list[str], head: Head) -> list[_Run]:
         text = standing_alone(clause.text, earlier, head) if clause.states else None
         if text:
             whole, text = text, without_chatter(text, head)
+            if opening := whole.partition(text)[0]:  # what was trimmed may have named the person meant
+                text = standing_alone(text, [*earlier, opening], head) or whole
             score = 1.0 if clause.told and terms(text) else max(_score(whole, head), _score(text, head))
             runs.append(_Run(text, score, clause.joint, follows))
         elif clause.states and follows and (text := _completed(runs[-1], clause, head)):

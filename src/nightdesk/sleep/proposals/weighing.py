@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from nightdesk.language.detection import language_of
+from nightdesk.language.statements import names
 from nightdesk.language.words import content_words, is_negated
 from nightdesk.privacy.labels import Labelled
 from nightdesk.sleep.fact_editor import FactEditor, is_ours
@@ -14,6 +15,7 @@ from nightdesk.sleep.proposals.verifier import Verdict, clause_texts, specifics,
 
 # The share of a clause's words that another sentence must hold to say the same.
 _MOST = 0.6
+_SCRAP = 2  # words of substance
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ def weigh(editor: FactEditor, picked: list[FactCandidate], proposals: list[Propo
     for proposal in proposals:
         verdict = verify(proposal)
         if verdict is Verdict.SOUND and _may_merge(proposal):
-            if proposal.is_judged or editor.head.predict(proposal.statement.rstrip(".")).lasting >= KEEP_FROM:
+            if proposal.is_judged or _lasts(editor, proposal.statement, picked):
                 sound.append(Finding(_candidate(editor, proposal), proposal))
         elif verdict is not Verdict.BASELESS and proposal.is_judged:
             doubtful.append(Finding(_candidate(editor, proposal), proposal, is_doubtful=True))
@@ -41,6 +43,14 @@ def weigh(editor: FactEditor, picked: list[FactCandidate], proposals: list[Propo
     kept += [finding.candidate.pick.text for finding in sound]
     doubtful = [one for one in doubtful if not any(_says(text, one.candidate.pick.text, 0.5) for text in kept)]
     return [*sound, *map(Finding, own), *doubtful]
+
+
+def _lasts(editor: FactEditor, text: str, picked: list[FactCandidate]) -> bool:
+    """A model turns "so sunburnt" into "I'm sunburnt", which reads like a trait. So a scrap needs the rules' pick too."""
+    is_scrap = len(content_words(text)) <= _SCRAP and not names(text)
+    if is_scrap and not any(_says(one.pick.text, text) for one in picked):
+        return False
+    return editor.head.predict(text.rstrip(".")).lasting >= KEEP_FROM
 
 
 def _may_merge(proposal: Proposal) -> bool:
