@@ -132,3 +132,24 @@ def test_news_is_answered_apart_from_the_errands_before_it(say, small):
     say("add salt to the shopping list")
     say("the market was packed with tourists", "How tiring!")
     assert small.saw("in one or two short sentences") and not small.saw("is seen to")
+
+
+def test_a_routine_that_asks_for_a_listing_gets_the_listing(run, small):
+    run("calendar", "add", "Piano tuner today at 8pm")
+    run("ask", "every day at 6pm tell me what's on today")
+    run("tick", now="2026-03-02T18:00")
+    assert "Piano tuner" in run("inbox", now="2026-03-02T18:01").out and not small.requests
+
+
+@pytest.mark.parametrize("question", ["how long does cheese keep in the fridge", "how much cream goes into a quiche"])
+def test_a_question_of_general_knowledge_is_not_held_to_the_records(say, small, question):
+    say(question, "About that much.")
+    assert "no record" not in small.last_prompt
+
+
+def test_an_earlier_answer_is_not_shown_beside_the_fact_that_it_came_from(say, run, small):
+    run("remember", "Maud has fencing on Thursdays at 4")
+    say("when does Maud have fencing?", "I have no details of the time of Maud's fencing.")
+    small.reply = ["At 4."]
+    run("ask", "what time is Maud's fencing on Thursdays?", "--new")
+    assert "Thursdays at 4" in small.last_prompt and "no details" not in small.last_prompt

@@ -1,11 +1,11 @@
 """Decides, from the head's reading of a message, which errand to run for a small model."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from nightdesk.errands import actions, lookups
-from nightdesk.errands.choice import TAKE_AWAY
+from nightdesk.errands.choice import TAKE_AWAY, likely_errands
 from nightdesk.errands.lookups import NO_GUESSING, Briefing, Lookup
 from nightdesk.errors import UsageError
 from nightdesk.language.courtesy import asks, is_small_talk
@@ -29,6 +29,7 @@ _NO_ORDER = re.compile(
 _UNABLE = "You cannot send, phone, book or buy anything. Say so, and offer what you can, such as a draft."
 _ON_NEWS = "Reply to these next words alone, as a friend would, in one or two short sentences."
 _LONGEST_NEWS = 300
+_LISTINGS = ("calendar_show", "list_show", "reminders_show")
 _ON_ITEMS = ("list_done", "list_remove")
 _ON_PLANS = ("move", "cancel", "pause", "resume", "calendar_find")
 
@@ -116,6 +117,16 @@ def run_errand(context: Context, model: Model | None, likely: Mapping[str, float
         errand.tool for errand in worth_trying if chances[errand] >= _SURE / 2 and errand.tool != "search_memory"
     ]
     return Briefing(tools=list(dict.fromkeys(offered))) if offered else _for_talk(context)
+
+
+def listing_for_a_job(context: Context, tools: Sequence[str]) -> Labelled | None:
+    """What a routine plainly asks to be shown. A small model picks the wrong day, or garbles the listing."""
+    likely = likely_errands(context.desk.encoder, context.message.text)
+    for name in _LISTINGS:
+        if likely.get(name, 0) >= _SURE and ERRANDS[name].tool in tools:
+            found = try_errands(context, None, [ERRANDS[name]])
+            return found if isinstance(found, Labelled) else None
+    return None
 
 
 def _for_talk(context: Context) -> Briefing:

@@ -48,6 +48,12 @@ def _was_corrected(mind: Mind, entry: Entry) -> bool:
     return after is not None and after.speaker == OWNER and corrects(after.text, entry.text)
 
 
+def _without_retellings(hits: list[Hit]) -> list[Hit]:
+    """Beside the fact that it answered from, an earlier reply can add only a mistake, which a small model repeats."""
+    fact = next((hit.entry.ref for hit in hits[:1] if not hit.entry.speaker), None)
+    return [hit for hit in hits if hit.entry.speaker != ASSISTANT or fact not in hit.entry.sources]
+
+
 def _relevant(
     mind: Mind, recall: Recall, text: str, context: Sequence[str], in_view: frozenset[str], mood: float
 ) -> list[Hit]:
@@ -56,7 +62,7 @@ def _relevant(
     def kept(hits: list[Hit]) -> list[Hit]:
         asked = text.strip().casefold()
         new = (hit for hit in hits if hit.entry.ref not in in_view and hit.entry.text.casefold() != asked)
-        return [hit for hit in new if not _was_corrected(mind, hit.entry)]
+        return _without_retellings([hit for hit in new if not _was_corrected(mind, hit.entry)])
 
     wanted = MANY_RECORDS + min(len(in_view), 10)
     hits = kept(recall.search(text, wanted, context=context, mood=mood, floor=RELEVANT))

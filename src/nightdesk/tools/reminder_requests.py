@@ -112,9 +112,14 @@ def _carry_out(context: Context, request: Labelled, may_correct: bool) -> Labell
         if _asks_to_be_told(text):
             reading = read_request(text, change.clock.now(), context.chosen)
             return _save(context, reminders.plan_routine(mind, change, reading, request))
-    if _asks_for_one(text):
-        return _save(context, reminders.plan_reminder(mind, change, request, context.chosen))
-    return None
+    if not _asks_for_one(text):
+        return None
+    if "before" in text.lower():
+        from nightdesk.tools.event_reminders import plan_before_an_event  # the calendar is slow to import
+
+        if planned := plan_before_an_event(context, request):
+            return _save(context, planned)
+    return _save(context, reminders.plan_reminder(mind, change, request, context.chosen))
 
 
 def _save(context: Context, planned: reminders.Planned) -> Labelled:

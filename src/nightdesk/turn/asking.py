@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 
 from nightdesk.errands import honesty
 from nightdesk.errands.claims import Claim, claims_in
-from nightdesk.errands.dispatch import ERRANDS, asks_about_their_life, asks_for_a_change, run_errand, try_errands
+from nightdesk.errands.dispatch import (
+    ERRANDS,
+    asks_about_their_life,
+    asks_for_a_change,
+    listing_for_a_job,
+    run_errand,
+    try_errands,
+)
 from nightdesk.errands.lookups import Briefing
 from nightdesk.language.text import clip
 from nightdesk.language.words import content_words
@@ -66,6 +73,8 @@ def ask(context: Context, event: Event, material: Material, asking: Asking) -> A
     context.view.in_cloud, context.view.hits = asking.in_cloud, []
     briefing = Briefing(advice=_SEARCH_FIRST if asks_about_their_life(asking.likely) else "")
     if event.kind == "job" and not model.capable:
+        if listing := listing_for_a_job(context, event.tools):
+            return Answer(errand_reply(context, listing), place, asking.reason)
         briefing = Briefing(advice=_TO_THE_OWNER)
     if context.in_chat and not model.capable and not context.view.results and not event.attachments:
         found = run_errand(context, model, asking.likely)

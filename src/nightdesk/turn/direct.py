@@ -61,13 +61,18 @@ def _forget(context: Context, intake: Intake) -> str | None:
     return None if intake.is_logged else forget_in_chat(context.desk, context.message.text, context.listener.asker)
 
 
+def tell_of_intake(context: Context, intake: Intake) -> None:
+    if not context.in_chat:
+        return
+    if context.by_owner and intake.is_logged and intake.typed != context.message.text:
+        context.doings.notes.append("A password or key was masked in the log. To keep one, say: remember that ...")
+    context.doings.notes += [f"Kept: {clip(attached.text, 160)}" for attached in intake.attached]
+
+
 def answer_by_pattern(context: Context, intake: Intake) -> Answer | None:
     """None if this is one for a model. Each pattern gives the reply, or "" where the receipts say it all."""
     if not context.in_chat:
         return None
-    if context.by_owner and intake.is_logged and intake.typed != context.message.text:
-        context.doings.notes.append("A password or key was masked in the log. To keep one, say: remember that ...")
-    context.doings.notes += [f"Kept: {clip(attached.text, 160)}" for attached in intake.attached]
     # These would read the digits of a time in another language, and miss the words around them.
     reads_times = context.conversation.open_question or not spoken_language(context)
     patterns: tuple[Callable[[Context], str | None], ...] = (

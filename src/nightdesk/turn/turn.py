@@ -16,7 +16,7 @@ from nightdesk.tools.groups import fit_for_a_group
 from nightdesk.tools.tool import Context, Listener, View
 from nightdesk.turn.answering import answer_by_model
 from nightdesk.turn.closing import close, outcome_of
-from nightdesk.turn.direct import answer_by_pattern
+from nightdesk.turn.direct import answer_by_pattern, tell_of_intake
 from nightdesk.turn.event import Event, Outcome
 from nightdesk.turn.intake import take_in
 from nightdesk.turn.late_marks import catch_up
@@ -54,6 +54,7 @@ def _take(
         view = View(list(intake.attached), read_the_web=conversation.focus.has_read_outside, discreet=event.discreet)
         context = Context(desk, change, intake.message, listener, intake.by_owner, conversation, view)
         greetings = wake.greetings(desk, intake.message) if intake.by_owner and intake.is_logged else []
+        tell_of_intake(context, intake)
         try:
             by_model = partial(answer_by_model, context, event, intake, hooks)
             answer = answer_in_parts(context, intake, by_model) or answer_by_pattern(context, intake) or by_model()
