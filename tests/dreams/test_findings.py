@@ -101,6 +101,11 @@ def test_the_brief_offers_the_best_item_on_one_day(dreamt, run, home):
     assert "knee" not in briefs[0]
 
 
+def test_a_complaint_that_returns_in_like_words_is_a_thread(dreamt):
+    said = ["my knee was sore after the spin", "knee still sore after todays spin, had to cut it short"]
+    assert "on 3 days" in dreamt(dict(zip(KNEE, [*said, "knee is sore again on the stairs"], strict=True)), 7)
+
+
 @pytest.mark.parametrize(
     ("name", "question", "kept"),
     [

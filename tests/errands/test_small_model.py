@@ -153,3 +153,11 @@ def test_an_earlier_answer_is_not_shown_beside_the_fact_that_it_came_from(say, r
     small.reply = ["At 4."]
     run("ask", "what time is Maud's fencing on Thursdays?", "--new")
     assert "Thursdays at 4" in small.last_prompt and "no details" not in small.last_prompt
+
+
+@pytest.mark.parametrize("news", ["Mauds fencing has moved to 5", "yoga is at 6 now", "choir got pushed to Friday"])
+def test_news_of_another_matter_does_not_move_the_reminder_in_hand(say, run, news):
+    say("remind me on Thursday at 4pm to water the ferns")
+    say(news, "I see.")
+    (job,) = [job for job in run("cron", "list", "--json").json["jobs"] if job["name"].startswith("remind")]
+    assert job["next"][0].startswith("2026-03-05T16:00")

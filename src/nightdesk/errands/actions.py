@@ -31,9 +31,8 @@ from nightdesk.tools.reminder_choice import jobs_in_view, naming_words
 from nightdesk.tools.tool import Context, NothingFits
 
 _DEADLINE = re.compile(r"\b(?:by|before|due|deadline)\b(?P<when>[^,.;]+)", re.I)
-_NAMES_A_THING = re.compile(
-    r"\b(?:[Tt]he|[Mm]y|[Oo]ur) (?!\d|morning|afternoon|evening|day|week)\w|\w's \w+ (?:is|has|to)\b"
-)
+_NAMES_A_THING = re.compile(r"\b(?:[Tt]he|[Mm]y|[Oo]ur) (?!\d|morning|afternoon|evening|day|week)\w|\w's \w+ to\b")
+_SUBJECT = re.compile(r"[^,.;!?]+?(?= (?:is|are|was|were|has|have|had|got|moved|starts?)\b)", re.I)
 _KIND_WORDS = {"reminder": "reminder remind alarm timer routine", "event": "event calendar diary appointment"}
 
 
@@ -137,6 +136,11 @@ def words_shared(context: Context) -> tuple[int, int]:
     return fit(job.text for job in jobs_in_view(context)), fit(events)
 
 
+def _names_a_thing(said: str) -> bool:
+    """By its article, or by being what a clause is about, as in "yoga has moved"."""
+    return bool(_NAMES_A_THING.search(said)) or any(map(naming_words, _SUBJECT.findall(said)))
+
+
 def _change_reminder_or_event(context: Context, action: str) -> Labelled:
     said, (as_reminder, as_event) = context.message.text, words_shared(context)
     named_kind = kinds_named(said)
@@ -155,7 +159,7 @@ def _change_reminder_or_event(context: Context, action: str) -> Labelled:
             return use(context, tool, action=action, **which, **({"when": said} if action == "move" else {}))
     # In "drat, half four would suit better" no word is a thing's name, so it is about what was just set.
     last = context.conversation.last_exchange
-    if action == "move" and last and last.receipts and not _NAMES_A_THING.search(said):
+    if action == "move" and last and last.receipts and not _names_a_thing(said):
         for tool, which in tries:
             with suppress(NothingFits):
                 return use(context, tool, action=action, **dict.fromkeys(which, "that"), when=said)

@@ -49,9 +49,13 @@ def _was_corrected(mind: Mind, entry: Entry) -> bool:
 
 
 def _without_retellings(hits: list[Hit]) -> list[Hit]:
-    """Beside the fact that it answered from, an earlier reply can add only a mistake, which a small model repeats."""
-    fact = next((hit.entry.ref for hit in hits[:1] if not hit.entry.speaker), None)
-    return [hit for hit in hits if hit.entry.speaker != ASSISTANT or fact not in hit.entry.sources]
+    """Below a fact that it answered from, an earlier reply can add only a mistake, which a small model repeats."""
+    kept: list[Hit] = []
+    for hit in hits:
+        better_facts = {other.entry.ref for other in kept if not other.entry.speaker}
+        if hit.entry.speaker != ASSISTANT or better_facts.isdisjoint(hit.entry.sources):
+            kept.append(hit)
+    return kept
 
 
 def _relevant(

@@ -70,7 +70,11 @@ def _is_lived(group: Sequence[Remark], is_errand: Callable[[Remark], bool]) -> b
 def _coherent(compare: Compare, group: Sequence[Remark]) -> list[Remark]:
     """Without what only says the same again, and without what shares the word but not the matter."""
     alike = [compare(each.text, [other.text for other in group]) for each in group]
-    kept = [at for at in range(len(group)) if all(score < _REPEATS for score in alike[at][:at])]
+
+    def repeats(at: int, earlier: int) -> bool:
+        return alike[at][earlier] >= _REPEATS and len(group[at].stems - group[earlier].stems) < _FEWEST_STEMS
+
+    kept = [at for at in range(len(group)) if not any(repeats(at, earlier) for earlier in range(at))]
     while len(kept) > 1:
         fit, worst = min((sum(alike[at][to] for to in kept if to != at) / (len(kept) - 1), at) for at in kept)
         if fit >= _HOLDS_TOGETHER:
