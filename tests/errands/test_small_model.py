@@ -161,3 +161,11 @@ def test_news_of_another_matter_does_not_move_the_reminder_in_hand(say, run, new
     say(news, "I see.")
     (job,) = [job for job in run("cron", "list", "--json").json["jobs"] if job["name"].startswith("remind")]
     assert job["next"][0].startswith("2026-03-05T16:00")
+
+
+def test_news_is_answered_without_earlier_chats_in_view(say, run, small):
+    say("my wrist was sore after tennis", "Sorry to hear it.")
+    run("remember", "I play tennis with a wrist brace")
+    small.reply = ["Good."]
+    run("ask", "my wrist felt better at tennis", "--new")
+    assert "wrist brace" in small.last_prompt and "was sore" not in small.last_prompt

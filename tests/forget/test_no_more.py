@@ -60,6 +60,12 @@ def test_the_gardeners_other_facts_stay_but_forget_that_takes_them_all(run, desk
     assert len(facts(desk)) == 1 and "Pim" in facts(desk)[0] and left(desk) == []
 
 
+def test_the_article_before_a_thing_need_not_be_the_one_that_was_said(run, desk):
+    run("remember", "I ordered a theremin")
+    run("ask", "forget about the theremin", typed="yes\n")
+    assert facts(desk) == []
+
+
 def test_a_message_that_goes_for_its_facts_sake_leaves_its_other_facts(run, home, desk):
     put(home, MESSAGE | {LOG: MESSAGE[LOG].replace("Quillfeather", "the Ombersley lot")})
     run("forget", "Quillfeather", "--yes")

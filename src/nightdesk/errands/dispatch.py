@@ -133,7 +133,8 @@ def _for_talk(context: Context) -> Briefing:
     """Told some news, a small model introduces itself, or holds forth on the records."""
     said = context.message.text
     tells = len(said) <= _LONGEST_NEWS and not any(asks(part) for line in sentences(said) for part in line.split(", "))
-    return Briefing(advice=_ON_NEWS if tells and not (is_follow_up(said) or is_small_talk(said)) else "")
+    is_news = tells and not (is_follow_up(said) or is_small_talk(said))
+    return Briefing(advice=_ON_NEWS, without_talk=True) if is_news else Briefing()
 
 
 def _with_the_files_say(context: Context, likely: Mapping[str, float]) -> dict[str, float]:

@@ -37,6 +37,7 @@ class Briefing:
     tools: Sequence[str] = ()
     must_call: bool = False
     whole: bool = False  # `looked_up` is all that bears on it, so ordinary recall could only mislead
+    without_talk: bool = False  # shown earlier talk, the model would report on that
 
 
 Lookup = Callable[[Context, Model | None], Labelled | Briefing]

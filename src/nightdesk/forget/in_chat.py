@@ -20,6 +20,7 @@ _FORGET = re.compile(
     r"|(?:my |the )?(?P<name>[^\s,]+(?: [^\s,]+){0,3}?)))(?:,? please)?[\s.!?]*",
     re.I | re.S,
 )
+_ARTICLE = re.compile(r"^(?:the|an?|my|our|that|this|those|these) ", re.I)
 
 
 def asks_to_forget(text: str) -> bool:
@@ -38,6 +39,8 @@ def forget_in_chat(desk: Desk, text: str, asker: Asker | None) -> str:
     assert asked
     if words := asked["what"] or asked["name"]:
         plan = find(desk.mind, desk.recall, words)
+        if plan.is_empty and (bare := _ARTICLE.sub("", words)) != words:  # "the kayak" was "a kayak" when it was said
+            plan = find(desk.mind, desk.recall, bare)
         plan = replace(find_reworded(desk.mind, words), left=plan.left, pages=plan.pages) if plan.is_empty else plan
     elif last := _last_message(desk.mind):
         plan = find_refs(desk.mind, [last])

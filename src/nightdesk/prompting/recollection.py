@@ -35,6 +35,9 @@ class Recollection:
         refs = {hit.entry.ref for hit in first}
         return replace(self, hits=(*first, *(hit for hit in self.hits if hit.entry.ref not in refs)))
 
+    def without_talk(self) -> "Recollection":
+        return replace(self, hits=tuple(hit for hit in self.hits if not hit.entry.speaker))
+
     @property
     def needs_private(self) -> bool:
         return any(hit.text.private and hit.relevance >= NEEDED for hit in self.hits[:FEW_RECORDS])

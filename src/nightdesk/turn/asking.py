@@ -134,9 +134,10 @@ def _equip(
     bulletin = desk.bulletin.recent(3, without="" if model.capable else "chat") if material.personal else []
     bulletin = list(map(desk.classifier.label_again, bulletin))
     news = [*inner.context_lines, *(replace(note, text=f"Bulletin: {note.text}") for note in bulletin)]
+    recalled = material.recollection.without_talk() if briefing.without_talk else material.recollection
     return tools, replace(
         material,
-        recollection=Recollection() if briefing.whole else material.recollection.led_by(context.view.withheld),
+        recollection=Recollection() if briefing.whole else recalled.led_by(context.view.withheld),
         cues=[*done, *skill_cues(desk.classifier, skills, USE_SKILL in tools), *news, *material.cues],
         looked_up=briefing.looked_up,
         # The very smallest models repeat any advice, in place of the record that answers them.
