@@ -62,6 +62,9 @@ def test_a_move_supersedes_the_old_home(garden, facts, found):
         ("I'm allergic to peanuts.", "I'm allergic to shellfish."),
         ("My sister Ana is a vet.", "My sister Eva is a pilot."),
         ("These days my favourite tea is oolong.", "I drink matcha in the morning now instead of coffee."),
+        ("I switched my phone to a Pixel.", "I use a Samsung tablet now."),
+        ("I use a Fujifilm camera.", "I switched my phone to a Pixel."),
+        ("I drive a Skoda Octavia.", "I use a Honda mower now."),
     ],
 )
 def test_two_that_can_both_be_true_both_stay(garden, facts, pair):

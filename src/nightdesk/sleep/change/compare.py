@@ -28,6 +28,7 @@ _DISLIKE = re.compile(
 _LIKE = re.compile(r"\b(?:loves?|likes?|enjoys?|adores?|big fan)\b", re.I)
 _SEVERAL = re.compile(rf"\b{SOMEONE}\b", re.I)
 _IS_THE_ONE = re.compile(r"(?:the|my|our) [\w' :-]+?(?: is| are|'s) ", re.I)
+_KIND = re.compile(r"\ban? [A-Z][\w-]+ ([a-z]+)")
 _FEELING = terms("like hate stand bear fan big off")
 _NO_MATTER = terms(" ".join(ENGLISH.words("changing", "routine")))
 _GATHERINGS = terms(" ".join(ENGLISH.words("gatherings")))
@@ -71,6 +72,13 @@ class Statement:
         if self.attribute & terms("favourite"):
             return frozenset()  # a favourite tea is a matter of its own, whatever one drinks each day
         return slots_of(self.text) - self.prediction.ruled_out or frozenset(filter(None, [self.prediction.slot]))
+
+    @cached_property
+    def slot_is_a_guess(self) -> bool:
+        """By their brands the head takes a Canon printer or a Samsung tablet for a phone."""
+        if not self.slots or self.slots & slots_of(self.text) or terms(" ".join(self.slots)) & self.terms:
+            return False
+        return not self.prediction.ruled_out or any(terms(kind) - _NO_MATTER for kind in _KIND.findall(self.text))
 
     @cached_property
     def hints(self) -> frozenset[str]:
@@ -204,7 +212,7 @@ def compare(new: Statement, old: Statement, message: str = "") -> Relation:
             and not cues.says_in_addition(new.text)
         ):
             changed = cues.says_changed(new.text) or cues.says_changed(message)
-            sure = changed and not _is_in_a_list(new, old) and not _may_have_both(new, old)
+            sure = changed and not (_is_in_a_list(new, old) or _may_have_both(new, old) or _on_a_guess(new, old))
             relation = Relation.REPLACES if sure else Relation.UNSURE
         elif relation is Relation.APART and (_may_compete(new, old) or _may_reword(new, old, similarity)):
             relation = Relation.UNSURE
@@ -363,6 +371,12 @@ def _competes(new: Statement, old: Statement, similarity: float) -> bool:
             old.values & new.held and (new.values <= old.held or old.values <= new.held)
         )
     return similarity >= 0.3 and _swaps_a_value(new, old)
+
+
+def _on_a_guess(new: Statement, old: Statement) -> bool:
+    """Nothing but a doubtful slot says that they are about one thing."""
+    linked = new.matter & old.matter - _COMMON or new.ended
+    return bool(new.slots & old.slots) and (new.slot_is_a_guess or old.slot_is_a_guess) and not linked
 
 
 def _may_have_both(new: Statement, old: Statement) -> bool:
