@@ -96,6 +96,13 @@ def test_a_change_that_was_killed_halfway_is_finished_by_the_next_command(run, h
     assert git(home, "show", "--format=", "--name-only").split() == ["memory/a.md", "memory/b.md"]
 
 
+def test_finishing_it_survives_a_draft_that_is_gone_once_listed(run, home):
+    assert subprocess.run([sys.executable, "-c", DIE_BETWEEN_FILES]).returncode == 9
+    (home / ".nightdesk/tmp/.#draft-1-1").symlink_to("gone")
+    result = run("remember", "The attic holds maps")
+    assert result.code == 0 and "Cannot use" not in result.err and (home / "memory/b.md").exists()
+
+
 def test_writers_in_several_processes_lose_nothing(home):
     writers = [
         subprocess.Popen([sys.executable, "-m", "nightdesk", "remember", f"Shelf {n} holds maps"]) for n in range(4)

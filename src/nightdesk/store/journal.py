@@ -118,8 +118,9 @@ class Journal:
             self.git.commit(self._trackable(ours), pending["message"], now, pending["by_owner"])
         self._pending.unlink(missing_ok=True)
         for draft in (self.state.folder / "tmp").glob(".#draft-*"):
-            if draft.stat().st_mtime < datetime.now().timestamp() - 60:
-                draft.unlink(missing_ok=True)
+            with suppress(FileNotFoundError):  # a live process has just put it in place
+                if draft.stat().st_mtime < datetime.now().timestamp() - 60:
+                    draft.unlink()
 
     def _can_commit(self) -> bool:
         return self.git.branch() is not None and not self.git.unfinished()
