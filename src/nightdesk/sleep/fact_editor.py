@@ -15,7 +15,7 @@ from nightdesk.memory.entries import set_meta
 from nightdesk.memory.facts import ARCHIVE, NEWS, is_hand_written, retire_fact
 from nightdesk.privacy.labels import fixed
 from nightdesk.sleep.archive import archived
-from nightdesk.sleep.change.compare import Statement, statement
+from nightdesk.sleep.change.statement import Statement, statement
 from nightdesk.sleep.decisions import Decisions
 from nightdesk.sleep.entry_history import ever_written
 from nightdesk.sleep.head.prediction import Head

@@ -11,8 +11,9 @@ from nightdesk.privacy.classifier import Classifier
 from nightdesk.privacy.labels import Labelled, Origin, origin_of, with_labels
 from nightdesk.sleep.archive import bring_back
 from nightdesk.sleep.change import cues
-from nightdesk.sleep.change.compare import Relation, Statement, may_concern, repeats, rewords
+from nightdesk.sleep.change.compare import Relation, may_concern, repeats, rewords
 from nightdesk.sleep.change.outcome import Outcome, outcome, says_it_all
+from nightdesk.sleep.change.statement import Statement
 from nightdesk.sleep.fact_editor import FactEditor, checksum, is_ours
 from nightdesk.sleep.headings import headings_for
 from nightdesk.sleep.importance import importance

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from nightdesk.memory.categories import FALLBACK, HEADINGS, category_for
-from nightdesk.sleep.change.compare import statement
 from nightdesk.sleep.change.slots import Subject
+from nightdesk.sleep.change.statement import statement
 from nightdesk.sleep.head.prediction import Head
 from nightdesk.store.documents import Entry
 

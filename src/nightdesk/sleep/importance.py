@@ -3,7 +3,7 @@
 import re
 
 from nightdesk.memory.strength import CORE
-from nightdesk.sleep.change.compare import statement
+from nightdesk.sleep.change.statement import statement
 from nightdesk.sleep.head.prediction import Head
 from nightdesk.sleep.headings import topic_of
 from nightdesk.sleep.picking.picker import Pick

@@ -1,41 +1,25 @@
 """Decides what a newer statement does to an older one. Embeddings only ever support a rule; they never decide."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
 
-from nightdesk.language.dates import WEEKDAY
 from nightdesk.language.languages import ENGLISH, load
 from nightdesk.language.statements import names, statement_words, term_of, terms
-from nightdesk.language.text import plain
 from nightdesk.language.words import bare_words, content_words, is_negated, negations
 from nightdesk.memory.vocabulary import DIET
 from nightdesk.sleep.change import cues
-from nightdesk.sleep.change.figures import Figure, changes, figures_in, without_figures
+from nightdesk.sleep.change.figures import Figure, changes, without_figures
 from nightdesk.sleep.change.parts import SOMEONE
-from nightdesk.sleep.change.slots import SHARED, WEIGHTY, Subject, attribute_of, names_a_partner, slots_of, subject_of
-from nightdesk.sleep.head.prediction import Head, Prediction
+from nightdesk.sleep.change.slots import SHARED, WEIGHTY, Subject, names_a_partner, slots_of
+from nightdesk.sleep.change.statement import COMMON_TERMS, Statement
 
-_DATED = re.compile(rf"(?: on)? ?(?:(?:{WEEKDAY}) )?\b\d{{1,2}} [A-Z][a-z]+ \d{{4}}", re.I)
 _SAME_FRAME = 0.55
 _REWORDED = 0.75
 _ALL_BUT_THE_SAME = 0.85
-_DISLIKE = re.compile(
-    r"\b(?:hates?|dislikes?|loathes?|detests?|can'?t (?:stand|bear)|(?:don'?t|do not|doesn'?t) (?:like|enjoy)|not a fan|gone off)\b",
-    re.I,
-)
-_LIKE = re.compile(r"\b(?:loves?|likes?|enjoys?|adores?|big fan)\b", re.I)
 _SEVERAL = re.compile(rf"\b{SOMEONE}\b", re.I)
 _IS_THE_ONE = re.compile(r"(?:the|my|our) [\w' :-]+?(?: is| are|'s) ", re.I)
-_KIND = re.compile(r"\ban? [A-Z][\w-]+ ([a-z]+)")
 _FEELING = terms("like hate stand bear fan big off")
-_NO_MATTER = terms(" ".join(ENGLISH.words("changing", "routine")))
 _GATHERINGS = terms(" ".join(ENGLISH.words("gatherings")))
-_COMMON = terms(
-    "live work drive use new moved switched changed started joined bought job car phone laptop flat house home place gym "
-    "doctor dentist manager week year month last finally officially eat"
-)
 
 
 class Relation(Enum):
@@ -43,100 +27,6 @@ class Relation(Enum):
     REPEATS = "repeats"
     REPLACES = "replaces"
     UNSURE = "unsure"
-
-
-@dataclass(frozen=True)
-class Statement:
-    text: str
-    head: Head
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return terms(self.text)
-
-    @cached_property
-    def is_english(self) -> bool:
-        return not self.head.other_language(self.text)
-
-    @cached_property
-    def subject(self) -> Subject:
-        return subject_of(self.text)
-
-    @cached_property
-    def prediction(self) -> Prediction:
-        return self.head.predict(_DATED.sub("", self.text).rstrip("."))
-
-    @cached_property
-    def slots(self) -> frozenset[str]:
-        """By its wording or, where that shows none or misleads, by the head."""
-        if self.attribute & terms("favourite"):
-            return frozenset()  # a favourite tea is a matter of its own, whatever one drinks each day
-        return slots_of(self.text) - self.prediction.ruled_out or frozenset(filter(None, [self.prediction.slot]))
-
-    @cached_property
-    def slot_is_a_guess(self) -> bool:
-        """By their brands the head takes a Canon printer or a Samsung tablet for a phone."""
-        if not self.slots or self.slots & slots_of(self.text) or terms(" ".join(self.slots)) & self.terms:
-            return False
-        return not self.prediction.ruled_out or any(terms(kind) - _NO_MATTER for kind in _KIND.findall(self.text))
-
-    @cached_property
-    def hints(self) -> frozenset[str]:
-        return self.slots or frozenset(filter(None, [self.prediction.hint]))
-
-    @cached_property
-    def frame(self) -> str:
-        """What is left without its names: "I get my audiobooks through"."""
-        return re.sub(r" (?!I\b)[A-Z][\w&'-]*", "", _DATED.sub("", self.text))
-
-    @cached_property
-    def attribute(self) -> frozenset[str]:
-        return attribute_of(self.text)
-
-    @cached_property
-    def ended(self) -> list[frozenset[str]]:
-        return cues.ended_things(self.text)
-
-    @cached_property
-    def held(self) -> frozenset[str]:
-        """Its terms, less those of what it says is over."""
-        return self.terms.difference(*self.ended)
-
-    @cached_property
-    def values(self) -> frozenset[str]:
-        """What tells it from another statement of its kind."""
-        undated = _DATED.sub("", self.text)
-        diets = frozenset(term_of(diet) for diet in re.findall(DIET, undated, re.I))
-        specific = (
-            (diets or names(undated)) - terms(self.subject.name) - (frozenset() if self.slots else self.attribute)
-        )
-        return (specific or terms(undated) - _COMMON - self.attribute - {self.subject.relation}) & self.held
-
-    @cached_property
-    def figures(self) -> list[Figure]:
-        return figures_in(self.text)
-
-    @cached_property
-    def matter(self) -> frozenset[str]:
-        """What it is about, without its figures and its word of a change."""
-        return terms(without_figures(self.text)) - _NO_MATTER
-
-    @cached_property
-    def gist(self) -> frozenset[str]:
-        """Its matter without a remark after the figures, as in "on Fridays now, as the hall is booked"."""
-        end = self.text.find(", ", self.figures[-1].end) if self.figures else -1
-        return self.matter & terms(self.text[:end]) or self.matter if end > 0 else self.matter
-
-    @cached_property
-    def liking(self) -> int:
-        return -1 if _DISLIKE.search(self.text) else 1 if _LIKE.search(self.text) else 0
-
-    def similarity(self, other: "Statement") -> float:
-        return float(self.head.vector(self.text) @ self.head.vector(other.text))
-
-
-def statement(text: str, head: Head) -> Statement:
-    return Statement(plain(text), head)
 
 
 def may_concern(new: Statement, old: Statement) -> bool:
@@ -375,7 +265,7 @@ def _competes(new: Statement, old: Statement, similarity: float) -> bool:
 
 def _on_a_guess(new: Statement, old: Statement) -> bool:
     """Nothing but a doubtful slot says that they are about one thing."""
-    linked = new.matter & old.matter - _COMMON or new.ended
+    linked = new.matter & old.matter - COMMON_TERMS or new.ended
     return bool(new.slots & old.slots) and (new.slot_is_a_guess or old.slot_is_a_guess) and not linked
 
 
@@ -400,7 +290,7 @@ def _may_compete(new: Statement, old: Statement) -> bool:
 def _swaps_a_value(new: Statement, old: Statement) -> bool:
     """For what has no slot: both are about one matter, and a name or a preference has changed."""
     was = names(old.text)
-    matter = (new.matter & old.matter) - _COMMON - _GATHERINGS - was - _persons(old)
+    matter = (new.matter & old.matter) - COMMON_TERMS - _GATHERINGS - was - _persons(old)
     if not matter or not cues.says_changed(new.text):
         return False
     if "prefer" in matter:
@@ -414,7 +304,7 @@ def _swaps_a_value(new: Statement, old: Statement) -> bool:
         and was
         and names(new.text)
         and not was & new.terms
-        and len(old.terms - _COMMON - was - matter) <= 2
+        and len(old.terms - COMMON_TERMS - was - matter) <= 2
     )
 
 

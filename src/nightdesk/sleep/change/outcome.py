@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from nightdesk.language.statements import names, terms
 from nightdesk.sleep.change import cues
-from nightdesk.sleep.change.compare import Relation, Statement, compare, on_one_matter, repeats, statement
+from nightdesk.sleep.change.compare import Relation, compare, on_one_matter, repeats
 from nightdesk.sleep.change.figures import changes, rivals, with_changes
 from nightdesk.sleep.change.parts import SOMEONE, apart_from_the_company, apart_from_the_place, introductions, parts_of
+from nightdesk.sleep.change.statement import Statement, statement
 
 _NAMES_A_TRADE = re.compile(r"\b(?:as|i'?m(?: now)?|i am|is(?: now)?) (?:an?|the) |\bas \w+|\bpromoted\b", re.I)
 _COMPANY = re.compile(rf"\bwith (?:[\w-]+ ){{0,3}}?{SOMEONE}\b|\balone\b|\bon my own\b|\bin with\b", re.I)

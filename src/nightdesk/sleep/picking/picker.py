@@ -11,8 +11,8 @@ from nightdesk.language.languages import ENGLISH, load
 from nightdesk.language.statements import names, terms
 from nightdesk.language.words import bare_words
 from nightdesk.memory.vocabulary import GRIPE
-from nightdesk.sleep.change.compare import statement
 from nightdesk.sleep.change.cues import ended_things, says_changed
+from nightdesk.sleep.change.statement import statement
 from nightdesk.sleep.head.prediction import Head
 from nightdesk.sleep.picking.asides import asides
 from nightdesk.sleep.picking.clauses import Clause, asks_to_keep_the_last, clauses, is_hearsay
