@@ -16,6 +16,17 @@ from nightdesk.store.writing import Change
 DONE = f"{FOLDER}/done"
 
 
+def staged_job(mind: Mind, change: Change, path: str) -> Job:
+    return read_job(path, change.read(path), mind.clock.zone)
+
+
+def as_staged(mind: Mind, jobs: list[Job], change: Change | None) -> list[Job]:
+    """As the turn has left them so far, or a model that checks its work would think that it had failed."""
+    if not change or change.is_empty:
+        return jobs
+    return [read_job(job.path, text, mind.clock.zone) for job in jobs if (text := change.read(job.path))]
+
+
 def job_file(header: Mapping[str, str | bool | list[str]], text: Labelled) -> str:
     """The file's content. Raises UsageError if it would not read back as a job."""
     from zoneinfo import ZoneInfo

@@ -64,6 +64,10 @@ class Conversation:
     def last_exchange(self) -> Exchange | None:
         return self.focus.exchanges[-1] if self.focus.exchanges else None
 
+    def topic_name(self, kind: str) -> str | None:
+        """The list, reminder or event that "that" means, if it is of this kind."""
+        return self.topic.name if self.topic and self.topic.kind == kind else None
+
     def save(self, mind: Mind) -> None:
         # Each part that holds text is a list, from which `forget` takes single items.
         waiting = [asdict(call) | {"arguments": call.arguments.to_json()} for call in [self.waiting] if call]

@@ -54,8 +54,10 @@ def _was_corrected(mind: Mind, entry: Entry) -> bool:
 def _without_retellings(hits: list[Hit]) -> list[Hit]:
     """Below a fact that it answered from, an earlier reply can add only a mistake, which a small model repeats."""
     kept: list[Hit] = []
+    better_facts: set[str] = set()
     for hit in hits:
-        better_facts = {other.entry.ref for other in kept if not other.entry.speaker}
+        if not hit.entry.speaker:
+            better_facts.add(hit.entry.ref)
         if hit.entry.speaker != ASSISTANT or better_facts.isdisjoint(hit.entry.sources):
             kept.append(hit)
     return kept

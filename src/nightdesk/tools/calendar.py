@@ -104,11 +104,7 @@ def _text(arguments: Mapping[str, Any], key: str) -> str:
 
 
 def _topic(context: Context) -> str:
-    return (
-        context.conversation.topic.name
-        if context.conversation.topic and context.conversation.topic.kind == "event"
-        else ""
-    )
+    return context.conversation.topic_name("event") or ""
 
 
 def _in_words(arguments: Mapping[str, Any]) -> str:

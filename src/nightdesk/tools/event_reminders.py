@@ -45,12 +45,12 @@ def plan_before_an_event(context: Context, request: Labelled) -> reminders.Plann
 
 
 def _event(context: Context, words: str) -> Event | None:
-    desk, topic = context.desk, context.conversation.topic
+    desk = context.desk
     diary = Diary(desk.mind, desk.gate, context.change)
     if words:
         found = search(diary, lambda: desk.encoder, words, with_reminders=False)[1]
         found = [event for event in found if not is_doubtful(words, event)]
     else:
-        found = of_topic(diary, topic.name if topic and topic.kind == "event" else "")
+        found = of_topic(diary, context.conversation.topic_name("event") or "")
     coming = [event for event in found if event.start > diary.now]
     return coming[0] if len({event.uid for event in coming}) == 1 else None

@@ -7,8 +7,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from nightdesk.agenda import reminders
-from nightdesk.agenda.jobfiles import set_paused, set_schedule
-from nightdesk.agenda.jobs import Job, marked_text, read_job
+from nightdesk.agenda.jobfiles import set_paused, set_schedule, staged_job
+from nightdesk.agenda.jobs import Job, marked_text
 from nightdesk.agenda.period_days import DAY_FACTS
 from nightdesk.agenda.periods import Period, find_period, midnight
 from nightdesk.agenda.presence import NO_SCHEDULER, scheduler_is_running
@@ -93,11 +93,7 @@ def edit(context: Context, action: str, which: str, when: str = "", sure: bool =
     if action not in ACTIONS:
         raise UsageError(f"`action` must be one of {', '.join(ACTIONS)}.")
     mind = context.desk.mind
-    topic = (
-        context.conversation.topic.name
-        if context.conversation.topic and context.conversation.topic.kind == "reminder"
-        else None
-    )
+    topic = context.conversation.topic_name("reminder")
     if action == "move":
         words, when = which, when or which
         with suppress(Unclear):  # asked below, once it is known that a reminder is meant
@@ -177,7 +173,7 @@ def _skip(context: Context, job: Job, days: Period) -> Labelled:
     start = days.end.astimezone(job.schedule.zone) if isinstance(job.schedule.rule, Cron) else coming[0]
     context.change.edit(job.path, lambda old: set_schedule(old, replace(job.schedule, start=start)))
     set_paused(context.change, job, False)
-    Runs(mind).begin(read_job(job.path, context.change.read(job.path), mind.clock.zone), mind.clock.now())
+    Runs(mind).begin(staged_job(mind, context.change, job.path), mind.clock.now())
     context.change.note(f"Skip {job.name}")
     return _did(context, job, f"Skipping “{job.text}” for now. It comes again on {spell(coming[0])}.", text)
 
@@ -207,7 +203,7 @@ def _edit_one(context: Context, action: str, job: Job) -> Labelled:
     if action == "pause":
         return _did(context, job, f"Paused until you resume it: “{job.text}”", text)
     if not job.schedule.once:
-        job = read_job(job.path, context.change.read(job.path), mind.clock.zone)
+        job = staged_job(mind, context.change, job.path)
         Runs(mind).begin(job, mind.clock.now())
     return _did(context, job, f"Resumed: “{job.text}”, {_when(context, job)}.", text)
 

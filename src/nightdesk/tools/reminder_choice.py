@@ -3,8 +3,8 @@
 import re
 from datetime import datetime, timedelta
 
-from nightdesk.agenda.calendars.events import as_staged
-from nightdesk.agenda.jobs import BUILT_INS, FOLDER, Job, load_jobs, marked_text, read_job
+from nightdesk.agenda.jobfiles import as_staged, staged_job
+from nightdesk.agenda.jobs import BUILT_INS, FOLDER, Job, load_jobs, marked_text
 from nightdesk.agenda.reminders import next_time
 from nightdesk.agenda.when.phrases import Facts
 from nightdesk.agenda.when.questions import Answers
@@ -43,11 +43,11 @@ def set_jobs(mind: Mind) -> list[Job]:
 
 def jobs_in_view(context: Context) -> list[Job]:
     """The owner's, or in a group that group's."""
-    mind, topic = context.desk.mind, context.conversation.topic
+    mind, topic = context.desk.mind, context.conversation.topic_name("reminder")
     jobs = as_staged(mind, set_jobs(mind), context.change)
-    path = f"{FOLDER}/{topic.name}.md" if topic and topic.kind == "reminder" and not context.group else ""
-    if path and not (mind.root / path).exists() and (text := context.change.read(path)):  # set in this very turn
-        jobs.append(read_job(path, text, mind.clock.zone))
+    path = f"{FOLDER}/{topic}.md" if topic and not context.group else ""
+    if path and not (mind.root / path).exists() and context.change.read(path):  # set in this very turn
+        jobs.append(staged_job(mind, context.change, path))
     jobs = [job for job in jobs if job.conversation == context.group]
     # The group may have set one that only reads as private. What the owner has marked is kept from it.
     return [job for job in jobs if not (context.group and judged_text(context.desk, job).mark)]

@@ -7,7 +7,8 @@ from itertools import takewhile
 from typing import Any
 
 from nightdesk.agenda.calendars.sources import Source
-from nightdesk.agenda.jobs import Job, load_jobs, marked_text, read_job
+from nightdesk.agenda.jobfiles import as_staged
+from nightdesk.agenda.jobs import load_jobs, marked_text
 from nightdesk.agenda.runs import Runs
 from nightdesk.agenda.when.days import spell_day
 from nightdesk.privacy.labels import Labelled
@@ -73,13 +74,6 @@ class Event:
             "calendar": str(self.source) if self.source else None,
             "uid": self.uid,
         }
-
-
-def as_staged(mind: Mind, jobs: list[Job], change: Change | None) -> list[Job]:
-    """As the turn has left them so far, or a model that checks its work would think that it had failed."""
-    if not change or change.is_empty:
-        return jobs
-    return [read_job(job.path, text, mind.clock.zone) for job in jobs if (text := change.read(job.path))]
 
 
 def from_jobs(
